@@ -1,0 +1,150 @@
+#include "daemon.h"
+
+#include <grpcpp/health_check_service_interface.h>
+#include <sys/resource.h>
+
+#include <csignal>
+#include <iostream>
+#include <nlohmann/json.hpp>
+#include <thread>
+
+#include "base/parallel.h"
+#include "base/text.h"
+#include "grpc_server.h"
+#include "http/http_server.h"
+#include "store/intake.h"
+
+namespace cistream {
+namespace {
+
+sigset_t StopSignals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGTERM);
+  sigaddset(&signals, SIGINT);
+  return signals;
+}
+
+// Lets start-up, which may be packing a large genome, notice a stop signal.
+class StartUp : public Task {
+ public:
+  [[nodiscard]] bool Cancelled() const override {
+    sigset_t pending;
+    sigpending(&pending);
+    return sigismember(&pending, SIGTERM) == 1 || sigismember(&pending, SIGINT) == 1;
+  }
+};
+
+void PrepareProcess(const Settings& settings) {
+  const sigset_t stop_signals = StopSignals();
+  pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
+  // A closed log pipe and a file size limit should fail one write, not end the daemon.
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+  }
+  StartLog(settings.quiet);
+  LimitProcessThreads(settings.threads);
+  LowerWorkerPriority();
+}
+
+StatusOr<std::string> TokenFrom(const char* variable, const DataDirectory& directory, const std::string& file) {
+  const std::string given(Trimmed(EnvironmentVariable(variable)));
+  return given.empty() ? directory.Secret(file) : given;
+}
+
+Status Register(StoredCatalog& catalog, v1::ResourceKind kind, std::span<const std::string> assignments) {
+  StartUp task;
+  for (const std::string& assignment : assignments) {
+    const std::size_t equals = assignment.find('=');
+    if (equals == std::string::npos)
+      return BadInput("write --{} NAME=FILE, not {}", KindName(kind), Quoted(assignment));
+    const Intake intake = {kind, assignment.substr(0, equals)};
+    RETURN_IF_ERROR(TakeInPath(catalog, intake, assignment.substr(equals + 1), task).status());
+    LogEvent("registered", fmt::format("{} {}", KindName(kind), intake.name));
+  }
+  return Ok();
+}
+
+std::string MetricsPage(const RequestMetrics& metrics, const Guard& guard, const JobQueue& jobs,
+                        const StoredCatalog& catalog) {
+  const auto jobs_in = [&](v1::JobState state) { return static_cast<double>(jobs.Count(state)); };
+  return metrics.Render(std::array<Gauge, 4>{
+      {{"cistream_calls", "gRPC calls under way.", static_cast<double>(guard.calls())},
+       {"cistream_jobs_queued", "Jobs that wait to run.", jobs_in(v1::JOB_STATE_QUEUED)},
+       {"cistream_jobs_running", "Jobs that are running.", jobs_in(v1::JOB_STATE_RUNNING)},
+       {"cistream_model_bytes", "Memory of the loaded models.", static_cast<double>(catalog.model_bytes())}}});
+}
+
+// New calls are refused at once. Those under way, and jobs, get until the deadline to finish.
+void Drain(grpc::Server& server, JobQueue& jobs, double grace_seconds) {
+  using Clock = std::chrono::system_clock;
+  const auto deadline =
+      Clock::now() + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(grace_seconds));
+  server.GetHealthCheckService()->Shutdown();
+  // The extra moment lets callers hear why their jobs ended.
+  const std::jthread closing([&] { server.Shutdown(deadline + std::chrono::milliseconds(500)); });
+  while (Clock::now() < deadline && jobs.Count(v1::JOB_STATE_RUNNING) + jobs.Count(v1::JOB_STATE_QUEUED) > 0) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  jobs.Stop();
+}
+
+}  // namespace
+
+Status RunDaemon(const Settings& settings) {
+  PrepareProcess(settings);
+  RETURN_IF_ERROR(GrpcAddress(settings).status());
+  ASSIGN_OR_RETURN(const Address http_address, Address::Parse(settings.http));
+  ASSIGN_OR_RETURN(const DataDirectory directory, DataDirectory::Open(settings.data));
+  Tokens tokens;
+  ASSIGN_OR_RETURN(tokens.full, TokenFrom("CISTREAM_TOKEN", directory, "token"));
+  ASSIGN_OR_RETURN(tokens.read_only, TokenFrom("CISTREAM_READ_TOKEN", directory, "read-token"));
+  if (tokens.full == tokens.read_only) return BadInput("the read-only token must differ from the full one");
+  ASSIGN_OR_RETURN(JobLog job_log, JobLog::Open(directory));
+
+  RequestMetrics metrics;
+  Guard guard(tokens, settings.max_calls, metrics);
+  StoredCatalog catalog(directory, settings.model_memory);
+  JobQueue jobs({settings.max_jobs, settings.max_queued_jobs, settings.job_memory, true}, std::move(job_log));
+  std::atomic<bool> serving = false;
+
+  // The ports come before anything is registered, so that a daemon which cannot have them changes nothing.
+  ASSIGN_OR_RETURN(const GrpcServer grpc, StartGrpcServer(settings, {guard, catalog, jobs, &catalog}, guard));
+  grpc.server->GetHealthCheckService()->SetServingStatus(false);
+  ASSIGN_OR_RETURN(const std::unique_ptr<HttpServer> http, HttpServer::Listen(http_address));
+  http->Start(
+      settings.threads + 2,
+      [&](std::string_view path) {
+        if (path == "/healthz")
+          return HttpReply::Text(serving ? 200 : 503, "healthz", serving ? "ok\n" : "not serving\n");
+        if (path != "/metrics") return HttpReply::Text(404, "unknown", "not found\n");
+        HttpReply reply = HttpReply::Text(200, "metrics", MetricsPage(metrics, guard, jobs, catalog));
+        reply.content_type = "text/plain; version=0.0.4; charset=utf-8";
+        return reply;
+      },
+      [&](const HttpExchange& exchange) {
+        metrics.Record({"http", exchange.route, std::to_string(exchange.status), exchange.status < 400, exchange.peer,
+                        exchange.took});
+      });
+  RETURN_IF_ERROR(Register(catalog, v1::RESOURCE_KIND_GENOME, settings.genomes));
+  RETURN_IF_ERROR(Register(catalog, v1::RESOURCE_KIND_MODEL, settings.models));
+
+  grpc.server->GetHealthCheckService()->SetServingStatus(true);
+  serving = true;
+  std::cout << nlohmann::json{{"grpc", grpc.address.ToString()}, {"http", http->address().ToString()}}.dump() << '\n'
+            << std::flush;
+  LogEvent("ready", grpc.address.ToString());
+
+  const sigset_t stop_signals = StopSignals();
+  int signal = 0;
+  sigwait(&stop_signals, &signal);
+  LogEvent("stopping", signal == SIGTERM ? "SIGTERM" : "SIGINT");
+  serving = false;
+  Drain(*grpc.server, jobs, settings.stop_grace);
+  return Ok();
+}
+
+}  // namespace cistream

@@ -1,0 +1,46 @@
+#include "services/call.h"
+
+#include <algorithm>
+
+#include "base/parallel.h"
+#include "base/text.h"
+#include "formats/fields.h"
+
+namespace cistream {
+
+bool Call::IsBroken() const {
+  if (context_.IsCancelled()) cancelled_ = true;
+  return cancelled_;
+}
+
+// Asking gRPC costs a system call, and loops ask for every record.
+bool Call::Cancelled() const {
+  const Clock::time_point now = Clock::now();
+  Clock::time_point due = next_poll_;
+  return now >= due && next_poll_.compare_exchange_strong(due, now + kPollInterval) ? IsBroken() : cancelled_.load();
+}
+
+void Call::Warn(const std::string& message) {
+  const std::scoped_lock lock(mutex_);
+  warnings_.push_back(ValidUtf8(message));
+}
+
+int Call::threads() const {
+  const auto entry = context_.client_metadata().find(kThreadsKey);
+  if (entry == context_.client_metadata().end()) return 0;
+  const std::int64_t threads = ParseWholeNumber({entry->second.data(), entry->second.size()}).value_or(0);
+  return static_cast<int>(std::clamp<std::int64_t>(threads, 0, 1 << 16));
+}
+
+grpc::Status Gate::Serve(grpc::ServerContext& context, std::string_view /*method*/, Access /*access*/,
+                         const std::function<Status(Call&)>& handle) {
+  Call call(context);
+  return ToGrpcStatus(RunWithThreads(call.threads(), [&] { return handle(call); }));
+}
+
+grpc::Status ToGrpcStatus(const Status& status) {
+  constexpr std::size_t kLongestMessage = 2000;  // it travels as a header, and those are limited to 8 KiB once escaped
+  return {static_cast<grpc::StatusCode>(status.code()), ValidUtf8(MessageOf(status).substr(0, kLongestMessage))};
+}
+
+}  // namespace cistream

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <grpcpp/server_context.h>
+#include <grpcpp/support/sync_stream.h>
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/task.h"
+
+namespace cistream {
+
+// Metadata with which a caller caps the threads of its call.
+inline constexpr const char* kThreadsKey = "cistream-threads";
+
+// Files travel in messages of this size.
+inline constexpr std::size_t kChunkBytes = 1 << 18;
+
+// One RPC, as a task that ends when the caller goes or its deadline passes.
+class Call : public Task {
+ public:
+  explicit Call(grpc::ServerContext& context) : context_(context) {}
+
+  [[nodiscard]] bool Cancelled() const override;
+  void Warn(const std::string& message) override;
+
+  // 0 if the caller set no cap.
+  [[nodiscard]] int threads() const;
+
+  template <typename Response>
+  void CopyWarningsTo(Response& response) const {
+    const std::scoped_lock lock(mutex_);
+    for (const std::string& warning : warnings_) response.add_warnings(warning);
+  }
+
+  // Blocks while the caller is not reading.
+  template <typename Stream, typename Message>
+  static Status Send(Stream& stream, const Message& message) {
+    return stream.Write(message) ? Ok() : Gone();
+  }
+
+  // Calls start(first request), and then take(request) for each one, the first included.
+  template <typename Request, typename Stream>
+  Status Receive(Stream& stream, const std::function<Status(const Request&)>& start,
+                 const std::function<Status(const Request&)>& take) {
+    Request request;
+    if (!stream.Read(&request)) return BadInput("the call has no request");
+    RETURN_IF_ERROR(start(request));
+    do {
+      RETURN_IF_ERROR(take(request));
+    } while (stream.Read(&request));
+    // The requests of a caller that died end just like those of one that has finished.
+    return IsBroken() ? Gone() : Ok();
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  static constexpr auto kPollInterval = std::chrono::milliseconds(10);
+
+  static Status Gone() { return Error(StatusCode::kCancelled, "the caller has gone"); }
+  [[nodiscard]] bool IsBroken() const;
+
+  grpc::ServerContext& context_;
+  mutable std::atomic<Clock::time_point> next_poll_ = Clock::now() + kPollInterval;
+  mutable std::atomic<bool> cancelled_ = false;
+  mutable std::mutex mutex_;
+  std::vector<std::string> warnings_;
+};
+
+enum class Access : std::uint8_t { kRead, kWrite };
+
+// What every RPC passes through. The base class lets all in; the daemon's checks tokens and load, and keeps a log.
+class Gate {
+ public:
+  virtual ~Gate() = default;
+
+  virtual grpc::Status Serve(grpc::ServerContext& context, std::string_view method, Access access,
+                             const std::function<Status(Call&)>& handle);
+
+  // For a call that turns out to change something once its request is read.
+  [[nodiscard]] virtual Status CheckAccess(const grpc::ServerContextBase& /*context*/, Access /*access*/) const {
+    return Ok();
+  }
+};
+
+grpc::Status ToGrpcStatus(const Status& status);
+
+}  // namespace cistream

@@ -1,0 +1,254 @@
+#include <chrono>
+#include <optional>
+#include <thread>
+
+#include "absl/cleanup/cleanup.h"
+#include "analysis/cutoff.h"
+#include "analysis/training.h"
+#include "cistream/v1/job.grpc.pb.h"
+#include "services/job_files.h"
+#include "services/scan_requests.h"
+#include "services/services.h"
+
+namespace cistream {
+namespace {
+
+constexpr auto kReportInterval = std::chrono::milliseconds(100);
+
+// A scan's buffers; they do not grow with the genome.
+constexpr std::int64_t kScanMemory = 32 << 20;
+
+// Sends each new state that `next` gives, until the job ends. `next` may wait for one interval.
+template <typename Response, typename Stream>
+StatusOr<v1::Job> Follow(Call& call, Stream& stream, const std::function<StatusOr<v1::Job>()>& next) {
+  for (std::string sent;;) {
+    Response response;
+    ASSIGN_OR_RETURN(*response.mutable_job(), next());
+    if (std::string state = response.SerializeAsString(); state != sent) {
+      RETURN_IF_ERROR(Call::Send(stream, response));
+      sent = std::move(state);
+    }
+    if (HasEnded(response.job())) return response.job();
+    RETURN_IF_ERROR(call.Check());
+  }
+}
+
+class JobService final : public v1::JobService::Service {
+ public:
+  explicit JobService(const Backend& backend) : backend_(backend) {}
+
+  grpc::Status Train(grpc::ServerContext* context,
+                     grpc::ServerReaderWriter<v1::TrainResponse, v1::TrainRequest>* stream) override {
+    return backend_.gate.Serve(*context, "Train", Access::kWrite, [&](Call& call) -> Status {
+      std::shared_ptr<Training> training;
+      std::shared_ptr<Examples> examples;
+      std::shared_ptr<JobFiles> files;
+      JobOrder order = {.kind = "train"};
+      RETURN_IF_ERROR(call.Receive<v1::TrainRequest>(
+          *stream,
+          [&](const v1::TrainRequest& first) -> Status {
+            ASSIGN_OR_RETURN(training,
+                             Share(Training::Create(first.recipe(), OptionalIf(first.has_folds(), first.folds()))));
+            ASSIGN_OR_RETURN(files, Share(JobFiles::Create(backend_, first.delivery(),
+                                                           {v1::FILE_KIND_MODEL, v1::FILE_KIND_HELD_OUT_SCORES},
+                                                           {v1::FILE_KIND_MODEL})));
+            if (!training->validates() && files->Find(v1::FILE_KIND_HELD_OUT_SCORES) != nullptr) {
+              return BadInput("held-out scores come from cross-validation, which --folds 0 skips");
+            }
+            ASSIGN_OR_RETURN(examples, StartExamples(first.examples(), call));
+            return Ok();
+          },
+          [&](const v1::TrainRequest& request) -> Status {
+            if (request.has_negatives()) RETURN_IF_ERROR(examples->AddNegatives(request.negatives()));
+            RETURN_IF_ERROR(examples->AddPositives(request.positives()));
+            RETURN_IF_ERROR(examples->AddExcluded(request.exclude()));
+            order.input_memory = examples->ExpectedCounts().Memory();
+            order.peak_memory = training->Memory(examples->ExpectedCounts());
+            return backend_.jobs.CheckRoom(order.input_memory, order.peak_memory);
+          }));
+      order.work = [training, examples = std::move(examples), files](Task& task, v1::Job& result) -> Status {
+        ASSIGN_OR_RETURN(const TrainedModel trained,
+                         training->Run(*examples, files->Find(v1::FILE_KIND_HELD_OUT_SCORES), task));
+        *result.mutable_model() = trained.info;
+        if (File* const file = files->Find(v1::FILE_KIND_MODEL)) RETURN_IF_ERROR(file->Write(EncodeModelFile(trained)));
+        ASSIGN_OR_RETURN(*result.mutable_version(), files->Keep(v1::FILE_KIND_MODEL, "", "", task));
+        return Ok();
+      };
+      return RunAndDeliver<v1::TrainResponse>(std::move(order), *files, call, *stream);
+    });
+  }
+
+  grpc::Status Scan(grpc::ServerContext* context,
+                    grpc::ServerReaderWriter<v1::ScanResponse, v1::ScanRequest>* stream) override {
+    return backend_.gate.Serve(*context, "Scan", Access::kRead, [&](Call& call) -> Status {
+      std::shared_ptr<JobFiles> files;
+      v1::Cutoff cutoff;
+      std::string genome;
+      const auto start = [&](const v1::ScanRequest& first, const TrainedModel& model) -> Status {
+        if (!first.delivery().name().empty()) RETURN_IF_ERROR(backend_.gate.CheckAccess(*context, Access::kWrite));
+        RETURN_IF_ERROR(backend_.jobs.CheckRoom(0, kScanMemory));
+        ASSIGN_OR_RETURN(files,
+                         Share(JobFiles::Create(backend_, first.delivery(),
+                                                {v1::FILE_KIND_BIG_WIG, v1::FILE_KIND_BIG_BED, v1::FILE_KIND_BED},
+                                                {v1::FILE_KIND_BIG_WIG, v1::FILE_KIND_BIG_BED})));
+        cutoff = first.cutoff();
+        genome = first.settings().genome();
+        return CheckCutoff(cutoff, model);
+      };
+      ASSIGN_OR_RETURN(const auto received, Share(ReceiveScan<v1::ScanRequest>(backend_, call, *stream, start)));
+      const auto work = [received, files, cutoff, genome](Task& task, v1::Job& result) -> Status {
+        const ScanFiles outputs = {files->Find(v1::FILE_KIND_BIG_WIG), files->Find(v1::FILE_KIND_BIG_BED),
+                                   files->Find(v1::FILE_KIND_BED)};
+        ASSIGN_OR_RETURN(*result.mutable_scan(), received->scan.Write(cutoff, outputs, task));
+        result.mutable_scan()->set_model_version(received->model.version);
+        RETURN_IF_ERROR(files->Keep(v1::FILE_KIND_BIG_BED, kPredictionsSuffix, genome, task).status());
+        Task past_cancelling;
+        ASSIGN_OR_RETURN(*result.mutable_version(), files->Keep(v1::FILE_KIND_BIG_WIG, "", genome, past_cancelling));
+        return Ok();
+      };
+      return RunAndDeliver<v1::ScanResponse>({.kind = "scan", .peak_memory = kScanMemory, .work = work}, *files, call,
+                                             *stream);
+    });
+  }
+
+  grpc::Status DrawNegatives(
+      grpc::ServerContext* context,
+      grpc::ServerReaderWriter<v1::DrawNegativesResponse, v1::DrawNegativesRequest>* stream) override {
+    return backend_.gate.Serve(*context, "DrawNegatives", Access::kRead, [&](Call& call) -> Status {
+      std::shared_ptr<Examples> examples;
+      JobOrder order = {.kind = "negatives"};
+      RETURN_IF_ERROR(call.Receive<v1::DrawNegativesRequest>(
+          *stream,
+          [&](const v1::DrawNegativesRequest& first) -> Status {
+            v1::ExampleSettings settings = first.examples();
+            if (!settings.peaks().has_width()) settings.mutable_peaks()->set_keep_intervals(true);
+            ASSIGN_OR_RETURN(examples, StartExamples(settings, call));
+            return Ok();
+          },
+          [&](const v1::DrawNegativesRequest& request) -> Status {
+            RETURN_IF_ERROR(examples->AddPositives(request.positives()));
+            RETURN_IF_ERROR(examples->AddExcluded(request.exclude()));
+            order.input_memory = order.peak_memory = examples->ExpectedCounts().Memory();
+            return backend_.jobs.CheckRoom(order.input_memory, order.peak_memory);
+          }));
+      const auto loci = std::make_shared<std::vector<Locus>>();
+      order.work = [examples, loci](Task& task, v1::Job& /*result*/) -> Status {
+        ASSIGN_OR_RETURN(*loci, examples->DrawNegatives(1, task));
+        return Ok();
+      };
+      RETURN_IF_ERROR(RunAttached<v1::DrawNegativesResponse>(std::move(order), call, *stream));
+      return SendRegions(*loci, examples->genome()->contigs(), *stream);
+    });
+  }
+
+  grpc::Status ListJobs(grpc::ServerContext* context, const v1::ListJobsRequest* /*request*/,
+                        grpc::ServerWriter<v1::ListJobsResponse>* stream) override {
+    return backend_.gate.Serve(*context, "ListJobs", Access::kRead, [&](Call& /*call*/) -> Status {
+      RETURN_IF_ERROR(backend_.Store().status());
+      ASSIGN_OR_RETURN(const std::vector<v1::Job> jobs, backend_.jobs.List());
+      v1::ListJobsResponse response;
+      for (const v1::Job& job : jobs) {
+        *response.mutable_job() = job;
+        RETURN_IF_ERROR(Call::Send(*stream, response));
+      }
+      return Ok();
+    });
+  }
+
+  grpc::Status WatchJob(grpc::ServerContext* context, const v1::WatchJobRequest* request,
+                        grpc::ServerWriter<v1::WatchJobResponse>* stream) override {
+    return backend_.gate.Serve(*context, "WatchJob", Access::kRead, [&](Call& call) -> Status {
+      RETURN_IF_ERROR(backend_.Store().status());
+      bool first = true;
+      return Follow<v1::WatchJobResponse>(call, *stream,
+                                          [&] {
+                                            if (!std::exchange(first, false))
+                                              std::this_thread::sleep_for(kReportInterval);
+                                            return backend_.jobs.Find(request->id());
+                                          })
+          .status();
+    });
+  }
+
+  grpc::Status CancelJob(grpc::ServerContext* context, const v1::CancelJobRequest* request,
+                         v1::CancelJobResponse* response) override {
+    return backend_.gate.Serve(*context, "CancelJob", Access::kWrite, [&](Call& call) -> Status {
+      RETURN_IF_ERROR(backend_.Store().status());
+      RETURN_IF_ERROR(backend_.jobs.Cancel(request->id()));
+      const auto give_up = std::chrono::steady_clock::now() + std::chrono::seconds(5);
+      for (;; std::this_thread::sleep_for(kReportInterval / 10)) {
+        ASSIGN_OR_RETURN(*response->mutable_job(), backend_.jobs.Find(request->id()));
+        if (HasEnded(response->job()) || std::chrono::steady_clock::now() > give_up) return Ok();
+        RETURN_IF_ERROR(call.Check());
+      }
+    });
+  }
+
+ private:
+  // A job may outlive its call, so the two share what they both use.
+  template <typename T>
+  static StatusOr<std::shared_ptr<T>> Share(StatusOr<T> made) {
+    if (!made.ok()) return made.status();
+    return std::make_shared<T>(*std::move(made));
+  }
+
+  StatusOr<std::shared_ptr<Examples>> StartExamples(const v1::ExampleSettings& settings, const Call& call) const {
+    ASSIGN_OR_RETURN(const auto genome, backend_.OptionalGenome(settings.genome(), call));
+    return Share(Examples::Create(settings, genome.item));
+  }
+
+  template <typename Response, typename Stream>
+  Status RunAttached(JobOrder order, Call& call, Stream& stream) {
+    order.threads = call.threads();
+    ASSIGN_OR_RETURN(const std::shared_ptr<Job> job, backend_.jobs.Submit(std::move(order)));
+    const absl::Cleanup end_with_call = [&] {
+      if (!HasEnded(job->State())) backend_.jobs.Cancel(job->id()).IgnoreError();
+    };
+    auto patience = std::chrono::milliseconds(0);
+    ASSIGN_OR_RETURN(const v1::Job ended, Follow<Response>(call, stream, [&] {
+                       return job->AwaitEnd(std::exchange(patience, kReportInterval));
+                     }));
+    return OutcomeOf(ended);
+  }
+
+  template <typename Response, typename Stream>
+  Status RunAndDeliver(JobOrder order, JobFiles& files, Call& call, Stream& stream) {
+    Response response;
+    order.name = files.delivery().name();
+    if (files.delivery().detach()) {
+      order.threads = call.threads();
+      ASSIGN_OR_RETURN(const std::shared_ptr<Job> job, backend_.jobs.Submit(std::move(order)));
+      *response.mutable_job() = job->State();
+      return Call::Send(stream, response);
+    }
+    RETURN_IF_ERROR(RunAttached<Response>(std::move(order), call, stream));
+    return files.Send([&](const v1::FileChunk& chunk) {
+      *response.mutable_file() = chunk;
+      return Call::Send(stream, response);
+    });
+  }
+
+  template <typename Stream>
+  static Status SendRegions(std::span<const Locus> loci, const ContigList& contigs, Stream& stream) {
+    constexpr int kRegionsPerMessage = 8192;
+    v1::DrawNegativesResponse response;
+    for (const Locus& locus : loci) {
+      v1::Region& region = *response.add_regions();
+      region.set_contig(contigs[locus.contig].name);
+      region.set_start(locus.span.start);
+      region.set_end(locus.span.end);
+      if (response.regions_size() < kRegionsPerMessage && &locus != &loci.back()) continue;
+      RETURN_IF_ERROR(Call::Send(stream, response));
+      response.Clear();
+    }
+    return Ok();
+  }
+
+  Backend backend_;
+};
+
+}  // namespace
+
+std::unique_ptr<grpc::Service> MakeJobService(const Backend& backend) { return std::make_unique<JobService>(backend); }
+
+}  // namespace cistream

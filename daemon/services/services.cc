@@ -1,0 +1,13 @@
+#include "services/services.h"
+
+namespace cistream {
+
+Services RegisterServices(const Backend& backend, grpc::ServerBuilder& builder) {
+  Services services;
+  for (const auto make : {MakeCatalogService, MakeJobService, MakeScoringService}) {
+    builder.RegisterService(services.emplace_back(make(backend)).get());
+  }
+  return services;
+}
+
+}  // namespace cistream

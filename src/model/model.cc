@@ -1,0 +1,19 @@
+#include "model/model.h"
+
+#include <array>
+
+namespace cistream {
+
+StatusOr<std::vector<float>> Model::Score(const Tile& tile, std::span<const Span> spans) const {
+  const std::vector<std::int64_t> unknown = CountFlagged(tile.bases, kUnknown, spans);
+  return ScoreSome(
+      spans, [&](std::size_t i) { return !IsMostlyUnknown(unknown[i], spans[i].length()); },
+      [&](std::span<const Span> known) { return ScoreKnown(tile, known); });
+}
+
+StatusOr<float> Model::Score(const Tile& tile) const {
+  ASSIGN_OR_RETURN(const std::vector<float> scores, Score(tile, std::array{Span{0, std::ssize(tile.bases)}}));
+  return scores[0];
+}
+
+}  // namespace cistream

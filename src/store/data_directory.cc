@@ -1,0 +1,251 @@
+#include "store/data_directory.h"
+
+#include <fcntl.h>
+#include <google/protobuf/util/time_util.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <random>
+#include <set>
+
+#include "absl/strings/ascii.h"
+#include "base/atomic_file.h"
+#include "base/text.h"
+#include "model/sealed_file.h"
+#include "store/catalog.h"
+
+namespace cistream {
+namespace {
+
+constexpr SealedFormat kEntryFormat = {"cistream catalog entry", 1};
+constexpr std::string_view kLayout = "cistream data directory, format 1\n";
+constexpr std::array kKinds = {v1::RESOURCE_KIND_GENOME, v1::RESOURCE_KIND_MODEL, v1::RESOURCE_KIND_SIGNAL,
+                               v1::RESOURCE_KIND_TRACK};
+
+Status MakePrivateFolder(const std::filesystem::path& folder) {
+  if (mkdir(folder.c_str(), 0700) == 0) return SyncFolder(folder / "..");
+  return errno == EEXIST ? Ok() : SystemError(folder.string());
+}
+
+Status CheckKind(v1::ResourceKind kind) {
+  return KindName(kind).empty() ? BadInput("the kind of resource is missing") : Ok();
+}
+
+Status NoSuchResource(v1::ResourceKind kind, const std::string& name) {
+  return Error(StatusCode::kNotFound, "the daemon has no {0} named {1}; `cistream {0} list` shows what it has",
+               KindName(kind), name);
+}
+
+Status DamagedResource(v1::ResourceKind kind, const std::string& name, std::string_view cause) {
+  return Error(StatusCode::kDataLoss, "the stored {} {} is damaged ({}); add it again", KindName(kind), name, cause);
+}
+
+void RemoveTemporaryFiles(const std::filesystem::path& folder) {
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+    if (entry.path().filename().string().starts_with(kTemporaryPrefix)) std::filesystem::remove(entry, ignored);
+  }
+}
+
+}  // namespace
+
+std::filesystem::path DefaultDataDirectory() {
+  if (const std::string chosen = EnvironmentVariable("CISTREAM_DATA"); !chosen.empty()) return chosen;
+  return std::filesystem::path(EnvironmentVariable("HOME")) / ".local/share/cistream";
+}
+
+std::string_view KindName(v1::ResourceKind kind) {
+  constexpr std::array<std::string_view, 5> kNames = {"", "genome", "model", "signal", "track"};
+  return v1::ResourceKind_IsValid(kind) ? kNames[kind] : "";
+}
+
+Status CheckName(std::string_view name) {
+  const auto is_plain = [](char letter) { return absl::ascii_isalnum(static_cast<unsigned char>(letter)); };
+  const auto is_allowed = [&](char letter) {
+    return is_plain(letter) || std::string_view("._+-").find(letter) != std::string_view::npos;
+  };
+  if (InRange(name.size(), 1U, 100U) && is_plain(name[0]) && std::ranges::all_of(name, is_allowed)) return Ok();
+  return BadInput(
+      "{} is not a name: a daemon knows things by registered names, not paths, of 1 to 100 letters, digits, "
+      "'.', '_', '+' and '-' that start with a letter or a digit",
+      Quoted(name));
+}
+
+Status CheckResource(v1::ResourceKind kind, std::string_view name) {
+  RETURN_IF_ERROR(CheckKind(kind));
+  return CheckName(name);
+}
+
+StatusOr<std::vector<std::string>> NamesIn(const std::filesystem::path& folder) {
+  std::error_code error;
+  std::vector<std::string> names;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
+    if (std::string name = entry.path().filename(); !name.starts_with('.')) names.push_back(std::move(name));
+  }
+  if (error) return Error(StatusCode::kInternal, "{}: {}", folder.string(), error.message());
+  std::ranges::sort(names);
+  return names;
+}
+
+std::string RandomText(std::size_t digits) {
+  std::random_device source("/dev/urandom");
+  std::string text;
+  while (text.size() < digits) text += fmt::format("{:08x}", source());
+  return text.substr(0, digits);
+}
+
+StatusOr<DataDirectory> DataDirectory::Open(const std::filesystem::path& root) {
+  std::error_code ignored;
+  std::filesystem::path path = std::filesystem::absolute(root, ignored).lexically_normal();
+  if (!path.has_filename()) path = path.parent_path();
+  std::filesystem::create_directories(path.parent_path(), ignored);
+  RETURN_IF_ERROR(MakePrivateFolder(path));
+  const DataDirectory directory(path);
+  ASSIGN_OR_RETURN(const File lock, directory.Lock());
+
+  const StatusOr<SharedBytes> layout = MapFile(path / "format");
+  if (layout.ok() && layout->bytes != kLayout) {
+    return Error(StatusCode::kFailedPrecondition,
+                 "{} is not a data directory that this version reads: its format is {}", path.string(),
+                 Quoted(Trimmed(layout->bytes)));
+  }
+  // Old files get removed from these, which must never happen to folders that are someone else's.
+  for (const char* const folder : {"objects", "jobs", "daemons"}) {
+    if (layout.ok() || !std::filesystem::exists(path / folder, ignored)) continue;
+    return BadInput("{} has a folder {} but is not a data directory; choose an empty one", path.string(), folder);
+  }
+  if (!layout.ok()) RETURN_IF_ERROR(WriteFileAtomically(path / "format", kLayout));
+
+  RETURN_IF_ERROR(MakePrivateFolder(path / "jobs"));
+  RETURN_IF_ERROR(MakePrivateFolder(path / "daemons"));
+  std::vector<std::filesystem::path> folders = {path / "objects", path / "names"};
+  for (const v1::ResourceKind kind : kKinds) folders.push_back(path / "names" / KindName(kind));
+  for (const auto& folder : folders) {
+    RETURN_IF_ERROR(MakePrivateFolder(folder));
+    RemoveTemporaryFiles(folder);
+  }
+  directory.RemoveUnnamedObjects();
+  return directory;
+}
+
+// Held while names and objects change, so that no object is removed between getting stored and getting its name.
+StatusOr<File> DataDirectory::Lock() const {
+  ASSIGN_OR_RETURN(File lock, File::Open(root_ / "lock", O_RDWR | O_CREAT, 0600));
+  if (TEMP_FAILURE_RETRY(flock(lock.descriptor(), LOCK_EX)) != 0) return SystemError("locking the data directory");
+  return lock;
+}
+
+StatusOr<std::filesystem::path> DataDirectory::EntryPath(v1::ResourceKind kind, const std::string& name) const {
+  RETURN_IF_ERROR(CheckResource(kind, name));
+  return root_ / "names" / KindName(kind) / name;
+}
+
+StatusOr<File> DataDirectory::NewFile() const {
+  ASSIGN_OR_RETURN(File file, File::Unnamed(root_ / "objects"));
+  file.NameInErrors("writing to the data directory");
+  return file;
+}
+
+Status DataDirectory::Keep(const File& file, v1::Resource& resource) const {
+  ASSIGN_OR_RETURN(const auto entry, EntryPath(resource.kind(), resource.name()));
+  ASSIGN_OR_RETURN(const SharedBytes content, file.Map());
+  resource.set_version(VersionOf(content.bytes));
+  resource.set_bytes(std::ssize(content.bytes));
+  *resource.mutable_added() = google::protobuf::util::TimeUtil::GetCurrentTime();
+  RETURN_IF_ERROR(file.Sync());
+
+  ASSIGN_OR_RETURN(const File lock, Lock());
+  const bool replaces = !absl::IsNotFound(Find(resource.kind(), resource.name()).status());
+  Status status = Publish(file, root_ / "objects" / resource.version());
+  if (status.ok()) status = WriteFileAtomically(entry, Seal(kEntryFormat, resource), 0600);
+  if (replaces || !status.ok()) RemoveUnnamedObjects();
+  return status;
+}
+
+StatusOr<v1::Resource> DataDirectory::Find(v1::ResourceKind kind, const std::string& name) const {
+  constexpr std::size_t kLargestEntry = 1 << 20;
+  ASSIGN_OR_RETURN(const auto entry, EntryPath(kind, name));
+  const StatusOr<std::string> bytes = ReadSmallFile(entry, kLargestEntry);
+  if (!bytes.ok()) return absl::IsNotFound(bytes.status()) ? NoSuchResource(kind, name) : bytes.status();
+  v1::Resource resource;
+  const Status read = Unseal(kEntryFormat, *bytes, resource);
+  if (absl::IsFailedPrecondition(read)) return At(name, read);
+  if (!read.ok() || !CheckName(resource.version()).ok()) return DamagedResource(kind, name, "its entry is unreadable");
+  return resource;
+}
+
+StatusOr<DataDirectory::Stored> DataDirectory::Read(v1::ResourceKind kind, const std::string& name) const {
+  for (std::optional<File> lock;;) {
+    ASSIGN_OR_RETURN(v1::Resource resource, Find(kind, name));
+    StatusOr<SharedBytes> content = MapFile(root_ / "objects" / resource.version());
+    if (absl::IsNotFound(content.status())) {
+      if (lock) return DamagedResource(kind, name, "its file is missing");
+      // The name may have been replaced just now. Under the lock it cannot be again.
+      ASSIGN_OR_RETURN(lock, Lock());
+      continue;
+    }
+    lock.reset();
+    RETURN_IF_ERROR(content.status());
+    if (VersionOf(content->bytes) != resource.version()) return DamagedResource(kind, name, "its file has changed");
+    return Stored{std::move(resource), *std::move(content)};
+  }
+}
+
+StatusOr<std::vector<v1::Resource>> DataDirectory::List(v1::ResourceKind kind) const {
+  RETURN_IF_ERROR(CheckKind(kind));
+  ASSIGN_OR_RETURN(const std::vector<std::string> names, NamesIn(root_ / "names" / KindName(kind)));
+  std::vector<v1::Resource> resources;
+  for (const std::string& name : names) {
+    StatusOr<v1::Resource> found = Find(kind, name);
+    if (found.ok()) {
+      resources.push_back(*std::move(found));
+    } else if (!absl::IsNotFound(found.status()) && CheckName(name).ok()) {
+      v1::Resource& damaged = resources.emplace_back();
+      damaged.set_kind(kind);
+      damaged.set_name(name);
+      damaged.set_damage(MessageOf(found.status()));
+    }
+  }
+  return resources;
+}
+
+Status DataDirectory::Remove(v1::ResourceKind kind, const std::string& name) const {
+  ASSIGN_OR_RETURN(const auto entry, EntryPath(kind, name));
+  ASSIGN_OR_RETURN(const File lock, Lock());
+  if (unlink(entry.c_str()) != 0) return errno == ENOENT ? NoSuchResource(kind, name) : SystemError(entry.string());
+  RETURN_IF_ERROR(SyncFolder(entry.parent_path()));
+  RemoveUnnamedObjects();
+  return Ok();
+}
+
+// Needs the lock. Does nothing while any entry is unreadable, since that one may name any object.
+void DataDirectory::RemoveUnnamedObjects() const {
+  std::set<std::string> named;
+  for (const v1::ResourceKind kind : kKinds) {
+    const auto resources = List(kind);
+    if (!resources.ok()) return;
+    for (const v1::Resource& resource : *resources) {
+      if (!resource.damage().empty()) return;
+      named.insert(resource.version());
+    }
+  }
+  for (const std::string& version : NamesIn(root_ / "objects").value_or(std::vector<std::string>())) {
+    if (!named.contains(version)) unlink((root_ / "objects" / version).c_str());
+  }
+}
+
+StatusOr<std::string> DataDirectory::Secret(const std::string& name) const {
+  ASSIGN_OR_RETURN(const File lock, Lock());
+  if (std::error_code ignored; !std::filesystem::exists(root_ / name, ignored)) {
+    RETURN_IF_ERROR(WriteFileAtomically(root_ / name, RandomText(32) + "\n", 0600));
+  }
+  ASSIGN_OR_RETURN(const std::string content, ReadSmallFile(root_ / name, 4096));
+  if (Trimmed(content).empty())
+    return BadInput("{} is empty; delete it to have a new one made", (root_ / name).string());
+  return std::string(Trimmed(content));
+}
+
+}  // namespace cistream
