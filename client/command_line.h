@@ -9,7 +9,7 @@
 
 #include "base/status.h"
 
-namespace CLI {  // NOLINT(readability-identifier-naming): CLI11's name
+namespace CLI {
 class App;
 }
 

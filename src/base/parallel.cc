@@ -7,12 +7,16 @@
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <cmath>
+#include <condition_variable>
+#include <mutex>
 #include <optional>
 #include <thread>
 
+#include "absl/cleanup/cleanup.h"
 #include "base/cgroup.h"
 
 namespace cistream {
@@ -72,19 +76,59 @@ void ParallelFor(std::size_t count, std::size_t grain, const std::function<void(
 
 Status ParallelTry(std::size_t count, std::size_t grain, const std::function<Status(std::size_t)>& body) {
   std::vector<Status> results((count + grain - 1) / grain);
+  std::atomic<std::size_t> failed = count;  // any index that failed: later ones need not run
   ParallelFor(count, grain, [&](std::size_t begin, std::size_t end) {
-    Status result;
-    for (std::size_t i = begin; i < end && result.ok(); ++i) result = body(i);
-    results[begin / grain] = result;
+    for (std::size_t i = begin; i < std::min(end, failed.load()); ++i) {
+      if (Status result = body(i); !result.ok()) {
+        results[begin / grain] = std::move(result);
+        failed = i;
+        return;
+      }
+    }
   });
   for (const Status& result : results) RETURN_IF_ERROR(result);
   return Ok();
 }
 
-void Overlap(const std::function<void()>& background, const std::function<void()>& foreground) {
+Status RunInOrder(std::size_t count, std::size_t ahead, const std::function<Status(std::size_t)>& make,
+                  const std::function<Status(std::size_t)>& consume) {
+  std::mutex mutex;
+  std::condition_variable made;
+  std::vector<std::optional<Status>> results(ahead);
+  std::size_t next = 0;  // to make
+  std::size_t allowed = 0;
+  int helpers = 0;
+  const auto make_next = [&](std::unique_lock<std::mutex>& lock) {
+    const std::size_t i = next++;
+    lock.unlock();
+    Status result = RunWithThreads(0, [&] { return make(i); });
+    lock.lock();
+    results[i % ahead] = std::move(result);
+    made.notify_one();
+  };
+  // A helper that has caught up returns to the pool, and is called again when there is room.
+  const auto help = [&] {
+    std::unique_lock lock(mutex);
+    while (next < allowed) make_next(lock);
+    --helpers;
+  };
   tbb::task_group group;
-  group.run(background);
-  group.run_and_wait(foreground);
+  const absl::Cleanup wait_for_helpers = [&] {
+    if (const std::scoped_lock lock(mutex); helpers > 0) allowed = 0;
+    group.wait();
+  };
+  for (std::size_t i = 0; i < count; ++i) {
+    std::unique_lock lock(mutex);
+    allowed = std::min(count, i + ahead);
+    for (; helpers < Concurrency() - 1 && next < allowed && count > 1; ++helpers) group.run(help);
+    std::optional<Status>& result = results[i % ahead];
+    while (!result && next < allowed) make_next(lock);
+    made.wait(lock, [&] { return result.has_value(); });
+    RETURN_IF_ERROR(std::exchange(result, std::nullopt).value());
+    lock.unlock();
+    RETURN_IF_ERROR(consume(i));
+  }
+  return Ok();
 }
 
 }  // namespace cistream

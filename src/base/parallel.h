@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -36,36 +35,23 @@ void ParallelFor(std::size_t count, std::size_t grain, const std::function<void(
 // Calls body(i) for each i below `count`, `grain` at a time, and returns the error of the lowest i that failed.
 Status ParallelTry(std::size_t count, std::size_t grain, const std::function<Status(std::size_t)>& body);
 
-// Runs `background` on any thread and `foreground` on this one, and waits for both.
-void Overlap(const std::function<void()>& background, const std::function<void()>& foreground);
+// Calls make(i) for each i below `count` in parallel, at most `ahead` before consume(i), which is called in order and
+// on the calling thread. That may block without tying up a worker.
+Status RunInOrder(std::size_t count, std::size_t ahead, const std::function<Status(std::size_t)>& make,
+                  const std::function<Status(std::size_t)>& consume);
 
-// Makes items 0 to count - 1 in parallel and consumes them in order on the calling thread, which may block without
-// tying up a worker. Only a few items per thread exist at once.
+// The same, passing items along. Only a few per thread exist at once.
 template <typename Item>
 Status MapInOrder(std::size_t count, const std::function<StatusOr<Item>(std::size_t)>& make,
                   const std::function<Status(Item&)>& consume) {
-  const std::size_t batch = Concurrency() == 1 ? 1 : 8 * static_cast<std::size_t>(Concurrency());
-  std::vector<Item> ready;
-  std::vector<Item> next;
-  for (std::size_t first = 0; first < count || !ready.empty(); first += batch) {
-    next.assign(first < count ? std::min(batch, count - first) : 0, Item());
-    Status made;
-    Status consumed;
-    Overlap(
-        [&] {
-          made = ParallelTry(next.size(), 1, [&](std::size_t i) -> Status {
-            ASSIGN_OR_RETURN(next[i], make(first + i));
-            return Ok();
-          });
-        },
-        [&] {
-          for (std::size_t i = 0; i < ready.size() && consumed.ok(); ++i) consumed = consume(ready[i]);
-        });
-    RETURN_IF_ERROR(consumed);
-    RETURN_IF_ERROR(made);
-    ready.swap(next);
-  }
-  return Ok();
+  std::vector<Item> items(4 * static_cast<std::size_t>(Concurrency()));
+  return RunInOrder(
+      count, items.size(),
+      [&](std::size_t i) -> Status {
+        ASSIGN_OR_RETURN(items[i % items.size()], make(i));
+        return Ok();
+      },
+      [&](std::size_t i) { return consume(items[i % items.size()]); });
 }
 
 }  // namespace cistream

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/nowide/utf/convert.hpp>
+#include <boost/nowide/utf/utf.hpp>
 #include <cmath>
 
 #include "absl/strings/ascii.h"
@@ -15,7 +15,15 @@ namespace cistream {
 
 std::string ValidUtf8(std::string_view bytes) {
   if (std::ranges::all_of(bytes, absl::ascii_isascii)) return std::string(bytes);
-  return boost::nowide::utf::convert_string<char>(bytes.data(), bytes.data() + bytes.size());
+  std::string text;
+  for (const char* next = bytes.begin(); next != bytes.end();) {
+    const char* const start = next;
+    const bool valid =
+        boost::nowide::utf::is_valid_codepoint(boost::nowide::utf::utf_traits<char>::decode(next, bytes.end()));
+    if (!valid) next = start + 1;
+    text += valid ? std::string_view(start, next) : "\uFFFD";
+  }
+  return text;
 }
 
 std::string Quoted(std::string_view text) {

@@ -7,6 +7,8 @@
 #include <cmath>
 #include <utility>
 
+#include "base/status.h"
+
 namespace cistream {
 namespace {
 
@@ -54,7 +56,8 @@ struct StepProblem {
     return slope;
   }
 
-  // Moves the multipliers by `direction` or, if that passes the top, to near the top. Updates `slope` and `step`.
+  // Moves the multipliers along `direction` to near the top, which is mostly one whole step away. Updates `slope` and
+  // `step`.
   void Climb(const Small& direction, Small& multipliers, Small& slope, std::vector<double>& step) const {
     const double first_rise = direction.dot(slope);
     double length = 1;
@@ -63,10 +66,14 @@ struct StepProblem {
     for (int tries = 1;; ++tries) {
       slope = SlopeAt(multipliers + length * direction, step);
       const double rise = direction.dot(slope);
-      if (tries == kMostTries || (rise > -0.1 * first_rise && (tries == 1 || rise < 0.5 * first_rise))) break;
+      if (tries == kMostTries || InRange(rise, -0.1 * first_rise, 0.5 * first_rise)) break;
       (rise > 0 ? before : past) = {length, rise};
-      const double share = std::clamp(before.second / (before.second - past.second), 0.1, 0.9);
-      length = std::lerp(before.first, past.first, share);
+      if (past.first == 0) {
+        length *= 3;
+      } else {
+        length =
+            std::lerp(before.first, past.first, std::clamp(before.second / (before.second - past.second), 0.1, 0.9));
+      }
     }
     multipliers += length * direction;
   }

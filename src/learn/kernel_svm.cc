@@ -104,8 +104,8 @@ class KernelSolver {
 
  private:
   [[nodiscard]] bool IsDone(double violation) const {
-    return violation < (solution_.products < kPatientProducts ? kSvmTolerance : kLooseSvmTolerance) ||
-           solution_.products >= kMostProducts;
+    const double tolerance = solution_.products < kPatientProducts ? kSvmTolerance : kLooseSvmTolerance;
+    return (violation < tolerance && std::abs(total_) < 1e-5) || solution_.products >= kMostProducts;
   }
 
   WorkingSet AllExamples() {
@@ -126,9 +126,10 @@ class KernelSolver {
     for (BiasRange range = set.Range(); !IsDone(range.violation()); range = set.Range()) {
       RETURN_IF_ERROR(task.Check());
       // The violation starts at 2 and falls about geometrically.
-      progress_ = std::max(progress_, std::log(range.violation() / 2) / std::log(kSvmTolerance / 2));
+      const double violation = std::max(range.violation(), kSvmTolerance);
+      progress_ = std::max(progress_, std::log(violation / 2) / std::log(kSvmTolerance / 2));
       task.Progress("fitting", progress_);
-      if (const auto kept = set.Unsettled(range); kept.size() < set.rows.size() * 3 / 4) {
+      if (const auto kept = set.Unsettled(range); range.violation() > 0 && kept.size() < set.rows.size() * 3 / 4) {
         set.Keep(kept);
         model.Keep(kept);
       }

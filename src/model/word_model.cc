@@ -114,7 +114,7 @@ WordTable WordModel::BuildTable() const {
 
 const WordTable& WordModel::table() const {
   std::call_once(table_built_, [&] { table_ = BuildTable(); });
-  return *table_;  // NOLINT(bugprone-unchecked-optional-access): set just above
+  return *table_;
 }
 
 std::size_t WordModel::MemoryUse() const {

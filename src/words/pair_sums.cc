@@ -33,6 +33,10 @@ alignas(64) constexpr auto kLeadingLanes = [] {
   return lanes;
 }();
 
+// For each of four numbers of mismatches, which half of which byte counts it. Kernels that reach further take two goes.
+constexpr std::array<std::array<std::array<std::uint8_t, 16>, 2>, 2> kCountFields = {
+    {{{{0x01, 0x10}, {0, 0, 0x01, 0x10}}}, {{{0, 0, 0, 0, 0x01, 0x10}, {0, 0, 0, 0, 0, 0, 0x01, 0x10}}}}};
+
 struct Words {
   const WordKernel& kernel;
   const WordCode* codes;
@@ -102,18 +106,27 @@ class Block {
     auto& table = tables_[group];
     table[0] = hn::Zero(d);
     const int digit_count = std::clamp(words_.kernel.word_length() - 3 * group, 0, 3);
-    for (int digit = 0; digit < digit_count; ++digit) {
-      const std::size_t filled = TableSize(digit);
-      const auto lane_digit = lane_digits & hn::Set(d, 3 * filled);
-      for (std::size_t value = 4; value-- > 0;) {
-        const auto mismatch = hn::IfThenZeroElse(lane_digit == hn::Set(d, value * filled), hn::Set(d, 1));
-#pragma GCC unroll 16
-        for (std::size_t lower = 0; lower < filled; ++lower) table[value * filled + lower] = table[lower] + mismatch;
-      }
+    if (digit_count >= 1) AddDigit<1>(lane_digits, table.data());
+    if (digit_count >= 2) AddDigit<4>(lane_digits, table.data());
+    if (digit_count >= 3) AddDigit<16>(lane_digits, table.data());
+  }
+
+  // Grows a table of kFilled entries by one digit.
+  template <std::size_t kFilled>
+  static HWY_INLINE void AddDigit(ByteVector lane_digits, ByteVector* table) {
+    const ByteTag d;
+    std::array<ByteVector, 4> mismatch;
+    for (std::size_t value = 0; value < 4; ++value) {
+      mismatch[value] =
+          hn::IfThenZeroElse((lane_digits & hn::Set(d, 3 * kFilled)) == hn::Set(d, value * kFilled), hn::Set(d, 1));
+    }
+    for (std::size_t lower = 0; lower < kFilled; ++lower) {
+      const auto before = table[lower];
+      for (std::size_t value = 0; value < 4; ++value) table[value * kFilled + lower] = before + mismatch[value];
     }
   }
 
-  HWY_INLINE ByteVector Mismatches(WordCode code) const {
+  [[nodiscard]] HWY_INLINE ByteVector Mismatches(WordCode code) const {
     return (tables_[0][code & 63] + tables_[1][(code >> 6) & 63]) +
            (tables_[2][(code >> 12) & 63] + tables_[3][code >> 18]);
   }
@@ -121,15 +134,8 @@ class Block {
   // Adds the rows from next_row_ down to `last`, for pairs with `fewest` to `fewest` + 3 mismatches.
   HWY_INLINE void AddRows(std::int64_t last, std::size_t fewest) {
     const ByteTag d;
-    std::array<std::uint8_t, 20> fields{};
-    fields[fewest + 2] = 0x01;
-    fields[fewest + 3] = 0x10;
-    std::array<std::uint8_t, 16> near_fields;
-    std::array<std::uint8_t, 16> far_fields;
-    std::copy_n(fields.begin() + 2, 16, near_fields.begin());
-    std::copy_n(fields.begin(), 16, far_fields.begin());
-    const ByteMap near_map(near_fields);
-    const ByteMap far_map(far_fields);
+    const ByteMap near_map(kCountFields[fewest / 4][0]);
+    const ByteMap far_map(kCountFields[fewest / 4][1]);
 
     std::array<ByteVector, 4> counts = {hn::Zero(d), hn::Zero(d), hn::Zero(d), hn::Zero(d)};
     for (std::int64_t row = next_row_; row >= last;) {
@@ -159,12 +165,16 @@ class Block {
     const std::span<const float> weights = words_.kernel.pair_weights().subspan(fewest);
     const float row_weight = words_.position_weights == nullptr ? 1 : words_.position_weights[last];
     HWY_ALIGN std::array<std::array<std::uint8_t, kBlock>, 4> bytes;
-    for (std::size_t m = 0; m < 4; ++m) hn::Store(counts[m], d, bytes[m].data());
+    std::array<FloatVector, 4> factors;
+    for (std::size_t m = 0; m < 4; ++m) {
+      hn::Store(counts[m], d, bytes[m].data());
+      factors[m] = hn::Set(f, m < weights.size() ? 2 * row_weight * weights[m] : 0);
+    }
     for (std::size_t i = 0; i < kBlock; i += kFloatLanes) {
       auto sum = hn::Load(f, &lane_sums_[i]);
-      for (std::size_t m = 0; m < std::min<std::size_t>(4, weights.size()); ++m) {
+      for (std::size_t m = 0; m < 4; ++m) {
         const auto pairs = hn::ConvertTo(f, hn::BitCast(hn::RebindToSigned<WordTag>(), LoadWidened(&bytes[m][i])));
-        sum = hn::MulAdd(pairs, hn::Set(f, 2 * row_weight * weights[m]), sum);
+        sum = hn::MulAdd(pairs, factors[m], sum);
       }
       hn::Store(sum, f, &lane_sums_[i]);
     }
@@ -182,9 +192,8 @@ void SumPairsKernel(const WordKernel& kernel, std::span<const WordCode> codes, c
                     std::span<const Span> ranges, double* sums) {
   const int length = kernel.word_length();
   std::vector<WordCode> mirrors(codes.size() + kCodePadding);
-  for (std::size_t i = 0; i < codes.size(); ++i) {
-    mirrors[i] = codes[i] == NoWord(length) ? codes[i] : Mirror(codes[i], length);
-  }
+  std::ranges::transform(codes, mirrors.begin(),
+                         [&](WordCode code) { return code == NoWord(length) ? code : Mirror(code, length); });
   const Words words = {kernel, codes.data(), mirrors.data(), position_weights};
 
   std::fill_n(sums, ranges.size(), 0.0);

@@ -9,7 +9,10 @@ namespace cistream {
 namespace {
 
 // Spans are measured in runs of about this many bases, whose codes stay in cache.
-constexpr std::int64_t kRunBases = 1 << 16;
+constexpr std::int64_t kRunBases = 1 << 14;
+
+// Longer spans are measured alone, which bounds the time of one run.
+constexpr std::int64_t kLongestSharingSpan = 1 << 16;
 
 // Past this many words, smoothing a table is cheaper than comparing all pairs.
 std::int64_t MostWordsToPair(const WordKernel& kernel) {
@@ -109,7 +112,9 @@ class SpanMeasurer {
 
 // How many spans from the first on can be measured together.
 std::size_t RunLength(const WordKernel& kernel, std::span<const Span> spans) {
-  const auto can_share = [&](Span span) { return span.length() >= kernel.word_length() && span.length() <= kRunBases; };
+  const auto can_share = [&](Span span) {
+    return span.length() >= kernel.word_length() && span.length() <= kLongestSharingSpan;
+  };
   if (kernel.weighs_positions() || !can_share(spans[0])) return 1;
   const std::int64_t last_start = spans[0].start + std::max(kRunBases, 16 * spans[0].length());
   std::size_t count = 1;
