@@ -27,14 +27,15 @@ void UnquoteNumbers(const google::protobuf::Descriptor& type, Json& object) {
 
 void AppendKeyRows(const Json& value, const std::string& key, std::string& out) {
   if (value.is_structured()) {
-    for (const auto& [name, inner] : value.items()) AppendKeyRows(inner, key.empty() ? name : key + "." + name, out);
+    for (const auto& [name, inner] : value.items())
+      AppendKeyRows(inner, key.empty() ? name : fmt::format("{}.{}", key, name), out);
     return;
   }
-  if (value == "") return;
+  std::string text = value.is_string() ? value.get<std::string>() : value.dump();
+  if (value.is_number_float()) text = fmt::format("{:.7g}", value.get<double>());
+  if (text.empty()) return;
   out += key + '\t';
-  AppendTableText(out, value.is_string()         ? value.get<std::string>()
-                       : value.is_number_float() ? fmt::format("{:.7g}", value.get<double>())
-                                                 : value.dump());
+  AppendTableText(out, text);
   out += '\n';
 }
 

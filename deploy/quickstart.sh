@@ -26,7 +26,7 @@ from_package() {
 
 # Chromosome arm 2R of the fly, and where the insulator protein BEAF-32 binds it (Bushey, Ramos and Corces 2009).
 if [[ ! -s peaks.bed ]]; then
-  from_package augustus-doc chr2R.fa >chr2R.fa
+  from_package augustus-doc chr2R.fa >genome.fa
   from_package python3-pybedtools BEAF_Kc_Bushey_2009.bed | awk '$1 == "chr2R"' >peaks.bed
 fi
 
@@ -34,7 +34,7 @@ run() {
   printf '\n$ cistream %s\n' "$*"
   "$root/build/bin/cistream" "$@"
 }
-run train peaks.bed --genome chr2R.fa -o beaf.cism | grep -E '^(\$|$|cv\.au)'
+run train peaks.bed --genome genome.fa -o beaf.cism | grep -E '^(\$|$|cv\.au)'
 run words beaf.cism --top 5
-run scan beaf.cism --genome chr2R.fa --bigwig beaf.bw --bigbed beaf.bb | grep -E '^(\$|$)'
+run scan beaf.cism --genome genome.fa --bigwig beaf.bw --bigbed beaf.bb | grep -E '^(\$|$)'
 printf '\nThe model, its scores (beaf.bw) and its predictions (beaf.bb) are in %s\n' "$out"

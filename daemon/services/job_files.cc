@@ -22,7 +22,7 @@ StatusOr<JobFiles> JobFiles::Create(const Backend& backend, const v1::Delivery& 
     wanted.insert(wanted.end(), kept.begin(), kept.end());
   }
   for (const int number : wanted) {
-    const auto* const kind = std::find(offered.begin(), offered.end(), number);
+    const auto* const kind = std::ranges::find(offered, number);
     if (kind == offered.end()) return BadInput("this job makes no file of kind {}", number);
     ASSIGN_OR_RETURN(File file, backend.store != nullptr ? backend.store->directory().NewFile() : File::Scratch());
     files.files_.emplace(*kind, std::move(file));

@@ -54,8 +54,9 @@ class Chunk {
     unknown_ = FlaggedRuns(bases_, kUnknown);
     static constexpr auto kCounts = [] {
       std::array<std::uint64_t, 16> counts{};
-      for (Base base = 0; base < counts.size(); ++base)
-        counts[base] = (IsGc(base) ? 1 : 0) + (std::uint64_t{base} / kRepeat << 32);
+      for (std::uint64_t base = 0; base < counts.size(); ++base) {
+        counts[base] = (IsGc(static_cast<Base>(base)) ? 1 : 0) + (base / kRepeat << 32);
+      }
       return counts;
     }();
     counts_.resize(bases_.size() + 1);

@@ -119,7 +119,7 @@ std::optional<std::int64_t> DefaultPeakWidth(const RecordSet& peaks) {
   }
   if (distinct.empty()) return std::nullopt;
   std::ranges::sort(distinct);
-  distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
+  distinct.erase(std::ranges::unique(distinct).begin(), distinct.end());
   std::vector<std::int64_t> widths(distinct.size());
   std::ranges::transform(distinct, widths.begin(), [](const auto& peak) { return peak.first.span.length(); });
   return std::clamp<std::int64_t>(Median(std::move(widths)), 200, 600);

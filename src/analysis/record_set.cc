@@ -67,26 +67,28 @@ Status RecordSet::AddLetters(const std::string& letters) {
   return Ok();
 }
 
+void RecordSet::StartRecord(const v1::Record& given, const Genome* genome) {
+  InputRecord& record = records.emplace_back(InputRecord{.name = given.name(), .line = given.line()});
+  if (given.has_strength() && std::isfinite(given.strength())) record.strength = given.strength();
+  if (given.has_sequence()) {
+    record.sequence = sequences.size();
+    sequences.AddBlank(0);
+  } else if (given.has_region()) {
+    record.fault = ReadRegion(given, *genome, record);
+    if (record.locus) total_length_ += record.locus->span.length();
+  } else if (given.has_variant()) {
+    record.fault = ReadVariant(given.variant(), *genome, record);
+  } else {
+    record.fault = BadInput("the record has no sequence, region or variant");
+  }
+}
+
 Status RecordSet::Add(const v1::Records& batch, const Genome* genome) {
   if (!batch.file().empty()) file = batch.file();
   for (const v1::Record& given : batch.records()) {
     if (!given.has_sequence()) RETURN_IF_ERROR(CheckComplete());
-    if (!is_open_) {
-      InputRecord& record = records.emplace_back(InputRecord{.name = given.name(), .line = given.line()});
-      if (given.has_strength() && std::isfinite(given.strength())) record.strength = given.strength();
-      if (given.has_sequence()) {
-        record.sequence = sequences.size();
-        sequences.AddBlank(0);
-      } else if (!given.has_region() && !given.has_variant()) {
-        record.fault = BadInput("the record has no sequence, region or variant");
-      } else if (genome == nullptr) {
-        return NeedsGenome(batch);
-      } else {
-        record.fault =
-            given.has_region() ? ReadRegion(given, *genome, record) : ReadVariant(given.variant(), *genome, record);
-        if (record.locus) total_length_ += record.locus->span.length();
-      }
-    }
+    if (genome == nullptr && (given.has_region() || given.has_variant())) return NeedsGenome(batch);
+    if (!is_open_) StartRecord(given, genome);
     if (given.has_sequence()) RETURN_IF_ERROR(AddLetters(given.sequence()));
     is_open_ = given.has_sequence() && given.continues();
   }

@@ -62,6 +62,7 @@ class RecordSet {
   std::size_t removed = 0;
 
  private:
+  void StartRecord(const v1::Record& given, const Genome* genome);
   Status AddLetters(const std::string& letters);
 
   bool is_open_ = false;

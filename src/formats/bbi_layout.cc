@@ -87,8 +87,8 @@ std::string EncodeBbiHead(const BbiHead& head, const ContigList& contigs) {
 
   std::string out;
   AppendBytes(out, head.magic, U16{4}, static_cast<U16>(head.zoom_levels.size()), tree_offset, head.data_offset,
-              head.index_offset, head.field_count, head.standard_field_count, U64{is_bed ? auto_sql_offset : 0},
-              summary_offset, head.largest_block, U64{is_bed ? extension_offset : 0});
+              head.index_offset, head.field_count, head.standard_field_count, is_bed ? auto_sql_offset : U64{0},
+              summary_offset, head.largest_block, is_bed ? extension_offset : U64{0});
   for (const BbiZoomLevel& level : head.zoom_levels) {
     AppendBytes(out, level.bases_per_record, U32{0}, level.data_offset, level.index_offset);
   }

@@ -43,7 +43,10 @@ Status BbiWriter::AddBlock(BbiExtent extent, std::string content) {
 }
 
 void BbiWriter::Summarise(std::size_t level, BbiExtent extent, std::int64_t cell, const ValueSummary& summary) {
-  if (level == zooms_.size()) return head_.summary.Add(summary);
+  if (level == zooms_.size()) {
+    head_.summary.Add(summary);
+    return;
+  }
   Zoom& zoom = zooms_[level];
   if (cell != zoom.cell || extent.contig_id != zoom.extent.contig_id) {
     CloseRecord(level);
@@ -129,7 +132,7 @@ Status BbiWriter::Finish(std::uint64_t item_count, std::vector<std::pair<std::st
 
   if (!names.empty()) {
     std::ranges::sort(names);
-    names.erase(std::unique(names.begin(), names.end()), names.end());
+    names.erase(std::ranges::unique(names).begin(), names.end());
     std::vector<std::pair<std::string, std::string>> items;
     for (auto& [name, block] : names) {
       AppendBytes(items.emplace_back(std::move(name), "").second, blocks_[block].offset, blocks_[block].size);

@@ -162,10 +162,10 @@ class KernelSolver {
 
     for (std::size_t i = 0; i < count; ++i) {
       const double move = length * step[i];
+      set.coefficients[i] += move;
       // A coefficient that reaches its bound must equal it, not lie a rounding error away.
-      set.coefficients[i] = move <= lower[i]   ? std::min(0.0, set.signed_costs[i])
-                            : move >= upper[i] ? std::max(0.0, set.signed_costs[i])
-                                               : set.coefficients[i] + move;
+      if (move <= lower[i]) set.coefficients[i] = std::min(0.0, set.signed_costs[i]);
+      if (move >= upper[i]) set.coefficients[i] = std::max(0.0, set.signed_costs[i]);
       solution_.coefficients[set.rows[i]] = set.coefficients[i];
       set.gradient[i] += length * product[i];
       total_ += move;

@@ -78,7 +78,7 @@ class OverlapFinder {
       if (strand.At(i) == kUnknown) return;
       word = word * 4 + strand.At(i);
     }
-    anchors_.push_back({word, example, static_cast<std::uint32_t>(position), reversed});
+    anchors_.push_back({word, example, static_cast<std::uint32_t>(position), reversed ? 1U : 0U});
   }
 
   // With `other` starting at position `shift` of `own`.

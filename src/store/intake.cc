@@ -129,7 +129,7 @@ StatusOr<v1::Resource> TakeInPath(StoredCatalog& catalog, const Intake& intake, 
   ASSIGN_OR_RETURN(const SharedBytes content, MapFile(path));
   ASSIGN_OR_RETURN(File copy, catalog.directory().NewFile());
   RETURN_IF_ERROR(copy.Write(content.bytes));
-  StatusOr<v1::Resource> resource = TakeIn(catalog, intake, copy, task);
+  const StatusOr<v1::Resource> resource = TakeIn(catalog, intake, copy, task);
   return resource.ok() ? resource : At(path, resource.status());
 }
 

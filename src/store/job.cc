@@ -12,9 +12,8 @@ std::string StateName(const v1::Job& job) {
 }
 
 void EndJob(v1::Job& job, const Status& outcome) {
-  job.set_state(outcome.ok()                 ? v1::JOB_STATE_DONE
-                : absl::IsCancelled(outcome) ? v1::JOB_STATE_CANCELLED
-                                             : v1::JOB_STATE_FAILED);
+  const v1::JobState unfinished = absl::IsCancelled(outcome) ? v1::JOB_STATE_CANCELLED : v1::JOB_STATE_FAILED;
+  job.set_state(outcome.ok() ? v1::JOB_STATE_DONE : unfinished);
   job.set_error(ValidUtf8(MessageOf(outcome)));
   job.set_error_code(outcome.raw_code());
   if (outcome.ok()) job.set_progress(1);

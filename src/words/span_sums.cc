@@ -31,7 +31,10 @@ class SpanMeasurer {
     bases = Slice(bases, {origin, run.back().end});
     const std::size_t words = WordCount(bases.size(), length);
     if (words == 0) return;
-    if (run.size() == 1 && run.front().length() > MostWordsToPair(kernel_)) return MeasureLong(bases, *out);
+    if (run.size() == 1 && run.front().length() > MostWordsToPair(kernel_)) {
+      *out = MeasureLong(bases);
+      return;
+    }
 
     codes_.resize(std::max(codes_.size(), words + kCodePadding));
     EncodeWords(bases, length, codes_.data());
@@ -55,10 +58,10 @@ class SpanMeasurer {
   }
 
  private:
-  void MeasureLong(Bases bases, SpanSums& out) const {
+  [[nodiscard]] SpanSums MeasureLong(Bases bases) const {
     WordTable own(kernel_);
     own.Assign(std::array{WeightedSequence{bases, 1}}, Summing::kExact);
-    out = {own.Sum(bases), table_ == nullptr ? 0 : table_->Sum(bases)};
+    return {own.Sum(bases), table_ == nullptr ? 0 : table_->Sum(bases)};
   }
 
   // Each word is looked up once: sums up to each start and end give every range as a difference.

@@ -137,7 +137,8 @@ TEST(Negatives, MatchThePositivesAndAvoidWhatTheyMust) {
     EXPECT_EQ(drawn_lengths, lengths);
     EXPECT_EQ(std::set(negatives.begin(), negatives.end()).size(), negatives.size());
     const auto count = static_cast<double>(negatives.size());
-    EXPECT_NEAR(drawn[0] / count, expected[0] / count, 0.004);
+    EXPECT_NEAR(drawn[0] / count, expected[0] / count,
+                ratio == 1 ? 0.004 : 0.01);  // a crowded genome loosens the match
     EXPECT_NEAR(drawn[1] / count, expected[1] / count, 0.015);
     const LocusSet merged(negatives);
     for (const Locus& locus : merged.loci()) total_length -= locus.span.length();

@@ -1,5 +1,5 @@
 #include <csignal>
-#include <list>
+#include <map>
 #include <set>
 #include <thread>
 
@@ -8,62 +8,38 @@
 
 namespace cistream::test {
 
-using Crashes = WorldFiles;
-
-// Each round starts uploads, a training and scans, kills the daemon at a random moment, and looks at what a new one
-// has.
-TEST_F(Crashes, LoseNothingThatWasAcknowledgedAndShowNothingHalfWritten) {
-  const int kills = LongRun() ? 100 : 8;
-  Random random(1);
-  const std::string large = folder.Write("large.fa", AsFasta({{"chr1", RandomDna(random, 8'000'000)}}));
-  struct Work {
-    std::string kind;
-    Words (*command)(const Words& with, const std::string& name);
-    Words with;
-  };
-  const auto upload = [](const Words& with, const std::string& name) { return Words{with[0], "add", name, with[1]}; };
-  const auto job = [](const Words& with, const std::string& name) { return with + Words{"--name", name}; };
-  const std::vector<Work> works = {{"genome", upload, {"genome", large}},
-                                   {"model", upload, {"model", model}},
-                                   {"signal", upload, {"signal", peaks}},
-                                   {"model", job, {"train", peaks, "--genome", "g", "--word-length", "9"}},
-                                   {"track", job, {"scan", "m", "--genome", "g", "--step", "2"}}};
-
-  // An undisturbed round shows what a whole result is, and how long a round takes.
-  auto daemon = StartDaemon({"--quiet"});
-  std::map<std::string, std::string> whole;  // versions, by the part of a name after the round's number
-  std::set<std::string> acknowledged;
-  auto round_time = std::chrono::steady_clock::duration();
-  int interrupted = 0;
-  for (int round = 0; round <= kills; ++round) {
-    const auto start = std::chrono::steady_clock::now();
-    const std::string detached =
-        daemon->Run(job(works[3].with, fmt::format("{}-3.detached", round)) + Words{"--detach"}).Table().at(0).at(0);
-    std::list<Process> clients;
-    for (std::size_t i = 0; i < works.size(); ++i) {
-      clients.emplace_back(Words{Built("cistream")} + works[i].command(works[i].with, fmt::format("{}-{}", round, i)),
-                           daemon->ClientEnvironment());
-    }
+// Resources are named ROUND-ROLE, and each role always has the same content.
+class Crashes : public WorldFiles {
+ protected:
+  // Starts uploads, a training and a scan. Those of round 0 show what a whole result is, and how long they take.
+  void RunRound(int round, std::chrono::steady_clock::duration kill_after) {
+    const auto name = [&](std::string_view role) { return fmt::format("{}-{}", round, role); };
+    const Words training = {"train", peaks, "--genome", "g", "--word-length", "9", "--name"};
+    const std::string detached = daemon->Run(training + Words{name("detached"), "--detach"}).Table().at(0).at(0);
+    const std::map<std::string, Words> commands = {
+        {name("genome"), {"genome", "add", name("genome"), large}},
+        {name("model"), {"model", "add", name("model"), model}},
+        {name("signal"), {"signal", "add", name("signal"), peaks}},
+        {name("trained"), training + Words{name("trained")}},
+        {name("scan"), {"scan", "m", "--genome", "g", "--step", "2", "--name", name("scan")}}};
+    std::map<std::string, Process> clients;
+    for (const auto& [result, command] : commands)
+      clients.try_emplace(result, Words{Built("cistream")} + command, daemon->ClientEnvironment());
     if (round > 0) {
-      std::this_thread::sleep_for(round_time * random.Below(100) / 100);
+      std::this_thread::sleep_for(kill_after);
       daemon->process().Signal(SIGKILL);
     }
-    for (std::size_t i = 0; Process & client : clients) {
-      const bool done = client.Wait().status == 0;
-      if (done) acknowledged.insert(fmt::format("{}-{}", round, i));
-      interrupted += done ? 0 : 1;
-      ++i;
+    for (auto& [result, client] : clients) (client.Wait().status == 0 ? acknowledged : interrupted).insert(result);
+    if (round > 0) {
+      daemon.reset();
+      daemon = std::make_unique<Daemon>(data, Words{"--quiet"});
     }
-    if (round == 0) {
-      ASSERT_EQ(daemon->Run({"job", "watch", detached}).status, 0);
-      round_time = std::chrono::steady_clock::now() - start;
-    }
-    daemon.reset();
-    daemon = std::make_unique<Daemon>(data, Words{"--quiet"});
-
     const Outcome watched = daemon->Run({"job", "watch", detached});
-    if (watched.status == 0) acknowledged.insert(fmt::format("{}-3.detached", round));
+    (watched.status == 0 ? acknowledged : interrupted).insert(name("detached"));
     EXPECT_TRUE(watched.status == 0 || watched.err.find("the daemon died") != std::string::npos) << watched.err;
+  }
+
+  void ExpectAllWhole() {
     for (const auto& row : daemon->Run({"job", "list"}).Table())
       EXPECT_THAT((Words{"state", "done", "failed"}), Contains(row.at(3)));
     std::set<std::string> missing = acknowledged;
@@ -72,20 +48,39 @@ TEST_F(Crashes, LoseNothingThatWasAcknowledgedAndShowNothingHalfWritten) {
       const nlohmann::json list = daemon->Run({kind, "list", "--json"}).Json();
       for (const nlohmann::json& row : list["rows"]) {
         const std::string name = row["name"];
-        const std::string role = name.substr(name.find('-') + 1);
-        if (round == 0) whole[role] = row["version"];
-        EXPECT_EQ(row["version"], whole.at(role)) << name;
+        const std::string version = row["version"];
+        EXPECT_EQ(version_of_role.try_emplace(name.substr(name.find('-') + 1), version).first->second, version) << name;
         missing.erase(name);
-        named_objects.insert(row["version"]);
+        named_objects.insert(version);
       }
     }
-    ASSERT_THAT(missing, IsEmpty());
-    ASSERT_THAT(folder.Names("data/objects"), testing::ElementsAreArray(named_objects));
+    EXPECT_THAT(missing, IsEmpty());
+    EXPECT_THAT(folder.Names("data/objects"), testing::ElementsAreArray(named_objects));
     for (const std::string& version : named_objects)
-      ASSERT_EQ(VersionOf(ReadFile(data + "/objects/" + version)), version);
+      EXPECT_EQ(VersionOf(ReadFile(folder / ("data/objects/" + version))), version);
   }
-  EXPECT_GE(interrupted, kills / 2);
-  RecordProperty("interrupted", interrupted);
+
+  Random random{1};
+  const std::string large = folder.Write("large.fa", AsFasta({{"chr1", RandomDna(random, 8'000'000)}}));
+  std::unique_ptr<Daemon> daemon = StartDaemon({"--quiet"});
+  std::map<std::string, std::string> version_of_role;
+  std::set<std::string> acknowledged;
+  std::set<std::string> interrupted;
+};
+
+TEST_F(Crashes, LoseNothingThatWasAcknowledgedAndShowNothingHalfWritten) {
+  const auto start = std::chrono::steady_clock::now();
+  RunRound(0, {});
+  const auto round_time = std::chrono::steady_clock::now() - start;
+  ASSERT_THAT(interrupted, IsEmpty());
+  ExpectAllWhole();
+  const int kills = LongRun() ? 100 : 8;
+  for (int round = 1; round <= kills && !HasFailure(); ++round) {
+    RunRound(round, round_time * random.Below(100) / 100);
+    ExpectAllWhole();
+  }
+  EXPECT_GE(std::ssize(interrupted), kills / 2);
+  RecordProperty("interrupted", static_cast<int>(interrupted.size()));
   RecordProperty("acknowledged", static_cast<int>(acknowledged.size()));
 }
 

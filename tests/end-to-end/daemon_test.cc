@@ -117,8 +117,8 @@ TEST_F(Service, JobsQueueOutliveTheirClientsAndCanBeCancelled) {
   EXPECT_EQ(daemon->Run({"job", "watch", slow}).status, 1);
   EXPECT_THAT(NamesOf(*daemon, "model"), ElementsAre("m"));
 
-  Process attached(Words{Built("cistream")} + SlowTraining("g") + Words{"--name", "attached"},
-                   daemon->ClientEnvironment());
+  const Process attached(Words{Built("cistream")} + SlowTraining("g") + Words{"--name", "attached"},
+                         daemon->ClientEnvironment());
   WaitUntil([&] { return daemon->Metric("cistream_jobs_running") == 1; });
   attached.Signal(SIGKILL);
   WaitUntil([&] { return daemon->Run({"job", "list"}).Table().at(3).at(3) == "cancelled"; });

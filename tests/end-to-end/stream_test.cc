@@ -161,9 +161,10 @@ TEST_F(Streams, TwoHundredAtOnceWhileTheModelIsReplaced) {
     std::vector<std::unique_ptr<grpc::ClientReaderWriter<v1::StreamTrackRequest, v1::StreamTrackResponse>>> unread;
     std::vector<std::jthread> checkers;
     const auto channel = daemon->Channel();
-    for (int i = 0; i < kCallers / 2; ++i)
+    for (int i = 0; i < kCallers / 2; ++i) {
       unread.push_back(OpenTrack(*contexts.emplace_back(daemon->Context()), channel, "large"));
-    for (int i = 0; i < kCallers / 2; ++i) checkers.emplace_back(check_scores, wave * kCallers + i, channel);
+      checkers.emplace_back(check_scores, wave * kCallers + i, channel);
+    }
     for (int i = 0; i < kCallers / 4; ++i) contexts[i]->TryCancel();
     checkers.clear();
     memory.push_back(daemon->process().Memory("RssAnon"));

@@ -30,8 +30,8 @@ void ExpectBigWigRoundTrip(const ContigList& contigs, Grid grid, std::int64_t ce
       std::vector<float> values(std::min<std::int64_t>(1001, cells - first));
       for (std::int64_t i = 0; i < std::ssize(values); ++i) {
         const std::int64_t start = grid.origin + (first + i) * grid.step;
-        if (std::isfinite(values[i] = draw()))
-          expected.push_back({contigs[contig].name, start, start + grid.step, values[i]});
+        values[i] = draw();
+        if (std::isfinite(values[i])) expected.push_back({contigs[contig].name, start, start + grid.step, values[i]});
       }
       Must(writer.Add(contig, first, values));
     }

@@ -18,8 +18,8 @@ using BigFile = std::unique_ptr<bigWigFile_t, decltype(&bwClose)>;
 
 struct Totals {
   double bases = 0;
-  double min = INFINITY;
-  double max = -INFINITY;
+  double min = HUGE_VAL;
+  double max = -HUGE_VAL;
   double sum = 0;
   double squares = 0;
 

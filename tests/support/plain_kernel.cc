@@ -22,7 +22,7 @@ std::vector<PlainWord> WordsOf(const WordKernel& kernel, std::string_view sequen
     const std::string letters = Upper(sequence.substr(i, kernel.word_length()));
     if (letters.find_first_not_of("ACGT") != std::string::npos) continue;
     PlainWord& word = words.emplace_back(PlainWord{letters, OtherStrand(letters), 1});
-    if (kernel.is_spectrum() && word.letters == word.other_strand) word.weight = 1 / std::sqrt(2.0);
+    if (kernel.is_spectrum() && word.letters == word.other_strand) word.weight = std::sqrt(0.5);
     if (kernel.weighs_positions())
       word.weight = std::min(50.0, std::floor(50 * std::pow(2, -std::abs(i - count / 2) / 50.0) + 1));
   }

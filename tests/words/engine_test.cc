@@ -24,7 +24,7 @@ WordKernel RandomKernel(Random& random, int longest) {
 
 // Rounding errors scale with the largest sums in the table, not with the result.
 double Tolerance(const WordKernel& kernel, std::string_view x, std::string_view y) {
-  const double scale = kernel.pair_weights()[0] * (kernel.weighs_positions() ? 2500 : 1);
+  const double scale = kernel.pair_weights()[0] * (kernel.weighs_positions() ? 2500.0 : 1.0);
   return 2e-5 * scale * static_cast<double>(x.size() + 1) + 2e-6 * scale * static_cast<double>(x.size() * y.size());
 }
 
@@ -158,8 +158,8 @@ TEST(WordSvm, ReachesTheOptimum) {
       set.Add(EncodeBases(letters.back()));
       costs.push_back(i % 3 == 0 ? cost : -cost / 2);
     }
-    std::vector<Bases> sequences;
-    for (std::size_t i = 0; i < set.size(); ++i) sequences.push_back(set[i]);
+    std::vector<Bases> sequences(set.size());
+    for (std::size_t i = 0; i < set.size(); ++i) sequences[i] = set[i];
     Task task;
     const WordSvm svm = Must(TrainWordSvm(kernel, sequences, costs, task));
 
