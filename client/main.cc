@@ -9,7 +9,7 @@ namespace {
 
 void AddCommands(Arguments& program) {
   for (const auto add : {AddTrainCommand, AddNegativesCommand, AddEvaluateCommand, AddScoreCommand, AddScanCommand,
-                         AddWordsCommand, AddResourceCommands, AddJobCommands}) {
+                         AddWordsCommand, AddHubCommand, AddResourceCommands, AddJobCommands}) {
     add(program);
   }
 }

@@ -19,7 +19,7 @@ using Json = nlohmann::ordered_json;
 void UnquoteNumbers(const google::protobuf::Descriptor& type, Json& object) {
   for (const auto& [key, value] : object.items()) {
     const google::protobuf::FieldDescriptor& field = *type.FindFieldByName(key);
-    if (value.is_object()) UnquoteNumbers(*field.message_type(), value);
+    if (value.is_object() && !field.is_map()) UnquoteNumbers(*field.message_type(), value);
     if (value.is_string() && field.type() == google::protobuf::FieldDescriptor::TYPE_INT64)
       value = std::stoll(value.get<std::string>());
   }

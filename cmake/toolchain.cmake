@@ -11,7 +11,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # Parsing the headers of gRPC and protobuf is most of a file's compile time, so files are compiled in batches.
 option(CMAKE_UNITY_BUILD "Compile source files in batches" ON)
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 20)
 
 find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
 find_program(MOLD mold)

@@ -2,16 +2,18 @@
 
 #include <grpcpp/health_check_service_interface.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <iostream>
 #include <nlohmann/json.hpp>
 #include <thread>
 
+#include "absl/cleanup/cleanup.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "grpc_server.h"
-#include "http/http_server.h"
+#include "routes.h"
 #include "store/intake.h"
 
 namespace cistream {
@@ -62,20 +64,50 @@ Status Register(StoredCatalog& catalog, v1::ResourceKind kind, std::span<const s
     if (equals == std::string::npos)
       return BadInput("write --{} NAME=FILE, not {}", KindName(kind), Quoted(assignment));
     const Intake intake = {kind, assignment.substr(0, equals)};
-    RETURN_IF_ERROR(TakeInPath(catalog, intake, assignment.substr(equals + 1), task).status());
-    LogEvent("registered", fmt::format("{} {}", KindName(kind), intake.name));
+    ASSIGN_OR_RETURN(const bool taken, RegisterPath(catalog, intake, assignment.substr(equals + 1), task));
+    LogEvent(taken ? "registered" : "left as stored, since its file has not changed",
+             fmt::format("{} {}", KindName(kind), intake.name));
   }
   return Ok();
 }
 
+Site SiteFor(const Settings& settings, Address http, std::string secret) {
+  Site site = {settings.public_url, std::move(secret), settings.published, settings.hubs.email};
+  while (site.base_url.ends_with('/')) site.base_url.pop_back();
+  if (!site.base_url.empty()) return site;
+  std::array<char, 256> host{};
+  gethostname(host.data(), host.size() - 1);
+  if (http.IsLoopback())
+    site.ssh_tunnel = fmt::format("ssh -L {}:{} -N {}", http.port, http.ToString(), ValidUtf8(host.data()));
+  if (http.host == "0.0.0.0" || http.host == "::") http.host = ValidUtf8(host.data());
+  site.base_url = "http://" + http.ToString();
+  return site;
+}
+
 std::string MetricsPage(const RequestMetrics& metrics, const Guard& guard, const JobQueue& jobs,
-                        const StoredCatalog& catalog) {
-  const auto jobs_in = [&](v1::JobState state) { return static_cast<double>(jobs.Count(state)); };
-  return metrics.Render(std::array<Gauge, 4>{
-      {{"cistream_calls", "gRPC calls under way.", static_cast<double>(guard.calls())},
-       {"cistream_jobs_queued", "Jobs that wait to run.", jobs_in(v1::JOB_STATE_QUEUED)},
-       {"cistream_jobs_running", "Jobs that are running.", jobs_in(v1::JOB_STATE_RUNNING)},
-       {"cistream_model_bytes", "Memory of the loaded models.", static_cast<double>(catalog.model_bytes())}}});
+                        const StoredCatalog& catalog, const Hubs& hubs) {
+  return metrics.Render(std::to_array<Reading>(
+      {{"cistream_calls", "gRPC calls under way.", guard.calls()},
+       {"cistream_jobs_queued", "Jobs that wait to run.", jobs.Count(v1::JOB_STATE_QUEUED)},
+       {"cistream_jobs_running", "Jobs that are running.", jobs.Count(v1::JOB_STATE_RUNNING)},
+       {"cistream_model_bytes", "Memory of the loaded models.", catalog.model_bytes()},
+       {"cistream_live_cache_bytes", "Memory of the computed parts of live tracks.", hubs.blocks().blocks.used()},
+       {"cistream_live_surveys", "Passes over a genome for live tracks that have not ended.", hubs.surveys_running()},
+       {"cistream_live_windows_total", "Windows scored on demand for live tracks.", hubs.blocks().cells_computed}}));
+}
+
+Status PrintReadyLine(const Address& grpc, const Address& http, const Site& site, const DataDirectory& directory) {
+  ASSIGN_OR_RETURN(const v1::GetLinksResponse links, site.Links(directory));
+  const std::map<std::string, std::string> hubs(links.hubs().begin(), links.hubs().end());
+  std::cout << nlohmann::json{{"grpc", grpc.ToString()},
+                              {"http", http.ToString()},
+                              {"hubs", hubs},
+                              {"viewer", links.viewer()}}
+                   .dump()
+            << '\n'
+            << std::flush;
+  LogEvent("ready", grpc.ToString());
+  return Ok();
 }
 
 // New calls are refused at once. Those under way, and jobs, get until the deadline to finish.
@@ -109,34 +141,30 @@ Status RunDaemon(const Settings& settings) {
   Guard guard(tokens, settings.max_calls, metrics);
   StoredCatalog catalog(directory, settings.model_memory);
   JobQueue jobs({settings.max_jobs, settings.max_queued_jobs, settings.job_memory, true}, std::move(job_log));
+  Hubs hubs(catalog, settings.hubs);
   std::atomic<bool> serving = false;
 
   // The ports come before anything is registered, so that a daemon which cannot have them changes nothing.
-  ASSIGN_OR_RETURN(const GrpcServer grpc, StartGrpcServer(settings, {guard, catalog, jobs, &catalog}, guard));
+
+  ASSIGN_OR_RETURN(std::unique_ptr<HttpServer> http, HttpServer::Listen(http_address));
+  ASSIGN_OR_RETURN(std::string secret, directory.Secret("hub-secret"));
+  const Site site = SiteFor(settings, http->address(), std::move(secret));
+  ASSIGN_OR_RETURN(const GrpcServer grpc, StartGrpcServer(settings, {guard, catalog, jobs, &catalog, &site}, guard));
   grpc.server->GetHealthCheckService()->SetServingStatus(false);
-  ASSIGN_OR_RETURN(const std::unique_ptr<HttpServer> http, HttpServer::Listen(http_address));
-  http->Start(
-      settings.threads + 2,
-      [&](std::string_view path) {
-        if (path == "/healthz")
-          return HttpReply::Text(serving ? 200 : 503, "healthz", serving ? "ok\n" : "not serving\n");
-        if (path != "/metrics") return HttpReply::Text(404, "unknown", "not found\n");
-        HttpReply reply = HttpReply::Text(200, "metrics", MetricsPage(metrics, guard, jobs, catalog));
-        reply.content_type = "text/plain; version=0.0.4; charset=utf-8";
-        return reply;
-      },
-      [&](const HttpExchange& exchange) {
-        metrics.Record({"http", exchange.route, std::to_string(exchange.status), exchange.status < 400, exchange.peer,
-                        exchange.took});
-      });
+  const absl::Cleanup stop_http = [&] { http.reset(); };  // before what its routes refer to
+  http->Start(2 * settings.threads + 4,
+              Routes{site, grpc.address.ToString(), hubs, catalog, jobs, [&] { return serving.load(); },
+                     [&] { return MetricsPage(metrics, guard, jobs, catalog, hubs); }},
+              [&](const HttpExchange& exchange) {
+                metrics.Record({"http", exchange.route, std::to_string(exchange.status), exchange.status < 400,
+                                exchange.peer, exchange.took});
+              });
   RETURN_IF_ERROR(Register(catalog, v1::RESOURCE_KIND_GENOME, settings.genomes));
   RETURN_IF_ERROR(Register(catalog, v1::RESOURCE_KIND_MODEL, settings.models));
 
   grpc.server->GetHealthCheckService()->SetServingStatus(true);
   serving = true;
-  std::cout << nlohmann::json{{"grpc", grpc.address.ToString()}, {"http", http->address().ToString()}}.dump() << '\n'
-            << std::flush;
-  LogEvent("ready", grpc.address.ToString());
+  RETURN_IF_ERROR(PrintReadyLine(grpc.address, http->address(), site, directory));
 
   const sigset_t stop_signals = StopSignals();
   int signal = 0;

@@ -31,6 +31,8 @@ StatusOr<Address> GrpcAddress(const Settings& settings) {
 
 StatusOr<GrpcServer> StartGrpcServer(const Settings& settings, const Backend& backend, const Guard& guard) {
   gpr_set_log_function([](gpr_log_func_args* entry) { LogEvent("grpc library", entry->message); });
+  google::protobuf::SetLogHandler(
+      nullptr);  // it only reports requests that cannot be parsed, and their callers are told
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   GrpcServer result;

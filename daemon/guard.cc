@@ -10,10 +10,6 @@ namespace {
 
 namespace hooks = grpc::experimental;
 
-bool IsSecret(std::string_view given, std::string_view secret) {
-  return given.size() == secret.size() && CRYPTO_memcmp(given.data(), secret.data(), secret.size()) == 0;
-}
-
 class ReflectionInterceptor : public hooks::Interceptor {
  public:
   ReflectionInterceptor(const Guard& guard, grpc::ServerContextBase& context) : guard_(guard), context_(context) {}
@@ -46,6 +42,10 @@ class ReflectionInterceptorFactory : public hooks::ServerInterceptorFactoryInter
 };
 
 }  // namespace
+
+bool IsSecret(std::string_view given, std::string_view secret) {
+  return given.size() == secret.size() && CRYPTO_memcmp(given.data(), secret.data(), secret.size()) == 0;
+}
 
 Status Guard::CheckAccess(const grpc::ServerContextBase& context, Access access) const {
   constexpr std::string_view kScheme = "bearer ";

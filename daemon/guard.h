@@ -16,6 +16,9 @@ struct Tokens {
   std::string read_only;
 };
 
+// Compares in constant time.
+bool IsSecret(std::string_view given, std::string_view secret);
+
 // The daemon's gate: it checks the bearer token, refuses calls past a limit, and records each one.
 class Guard : public Gate {
  public:

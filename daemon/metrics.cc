@@ -15,14 +15,14 @@ void RequestMetrics::Record(const RequestRecord& request) {
     method.within[i] += request.took.count() <= kBucketSeconds[i] ? 1 : 0;
 }
 
-std::string RequestMetrics::Render(std::span<const Gauge> gauges) const {
+std::string RequestMetrics::Render(std::span<const Reading> readings) const {
   std::string text;
   const auto describe = [&](std::string_view name, std::string_view type, std::string_view help) {
     text += fmt::format("# HELP {0} {1}\n# TYPE {0} {2}\n", name, help, type);
   };
-  for (const Gauge& gauge : gauges) {
-    describe(gauge.name, "gauge", gauge.help);
-    text += fmt::format("{} {}\n", gauge.name, gauge.value);
+  for (const Reading& reading : readings) {
+    describe(reading.name, reading.name.ends_with("_total") ? "counter" : "gauge", reading.help);
+    text += fmt::format("{} {}\n", reading.name, reading.value);
   }
   const std::scoped_lock lock(mutex_);
   describe("cistream_requests_total", "counter", "Requests that have ended.");

@@ -12,10 +12,11 @@
 
 namespace cistream {
 
-struct Gauge {
+// A gauge, or a counter if its name ends in _total.
+struct Reading {
   std::string_view name;
   std::string_view help;
-  double value;
+  std::int64_t value;
 };
 
 // Counts and times requests, for Prometheus. Thread-safe.
@@ -25,7 +26,7 @@ class RequestMetrics {
   void Record(const RequestRecord& request);
 
   // In Prometheus's text format.
-  [[nodiscard]] std::string Render(std::span<const Gauge> gauges) const;
+  [[nodiscard]] std::string Render(std::span<const Reading> readings) const;
 
  private:
   static constexpr std::array kBucketSeconds = {0.0005, 0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10.0, 60.0};

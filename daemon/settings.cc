@@ -15,8 +15,10 @@ std::optional<int> ReadSettings(int argc, char** argv, Settings& settings) {
   settings.model_memory = AvailableMemory() / 4;
   settings.job_memory = AvailableMemory() / 2;
 
-  CLI::App app("Serves cistream's models over gRPC. When ready, prints one line of JSON with its addresses.",
-               "cistreamd");
+  CLI::App app(
+      "Serves cistream's models over gRPC, and as track hubs over HTTP. When ready, prints one line of JSON with its "
+      "addresses.",
+      "cistreamd");
   app.footer(
       "Calls need a token: CISTREAM_TOKEN (or CISTREAM_READ_TOKEN, which only reads), else the files token and\n"
       "read-token in the data directory.\n\nExample:\n  cistreamd --genome hg19=hg19.2bit --model liver=liver.cism");
@@ -34,6 +36,22 @@ std::optional<int> ReadSettings(int argc, char** argv, Settings& settings) {
       app.add_option("--tls-cert", settings.tls_certificate, "PEM certificate chain for gRPC");
   certificate->needs(app.add_option("--tls-key", settings.tls_key, "Its PEM private key")->needs(certificate));
   app.add_flag("--behind-proxy", settings.behind_proxy, "Serve beyond loopback without TLS, because a proxy ends it");
+  const auto check_url = [](const std::string& url) {
+    const bool plain = std::ranges::all_of(url, [](char letter) { return InRange(letter, '!', '~'); });
+    return std::string(
+        plain && (url.starts_with("http://") || url.starts_with("https://")) ? "" : "it must be an http or https URL");
+  };
+  app.add_option("--public-url", settings.public_url,
+                 "Where browsers reach the HTTP port, such as https://example.org/cistream")
+      ->check(check_url);
+  app.add_option("--publish", settings.published, "A genome whose hub is also served openly, under /public");
+  app.add_option("--hub-email", settings.hubs.email, "The contact address that hubs show");
+  app.add_option("--live-step", settings.hubs.step, "Bases between the windows of live tracks")
+      ->check(CLI::Range(1, 50'000))
+      ->capture_default_str();
+  app.add_option("--live-cache", settings.hubs.cache_bytes,
+                 "Memory for computed parts of live tracks (default: 256MiB)")
+      ->transform(size);
   app.add_option("--threads", settings.threads, "Threads per call or job (default: all allowed cores)")->check(count);
   app.add_option("--max-calls", settings.max_calls, "Calls under way, past which more are refused")
       ->check(count)

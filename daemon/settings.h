@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "tracks/hubs.h"
+
 namespace cistream {
 
 // What the command line and the settings file say. docs/operations.md describes each.
@@ -17,6 +19,9 @@ struct Settings {
   std::string tls_certificate;
   std::string tls_key;
   bool behind_proxy = false;
+  std::string public_url;
+  std::vector<std::string> published;
+  HubSettings hubs;
   int threads = 0;
   int max_calls = 512;
   int max_jobs = 2;

@@ -10,7 +10,7 @@ build_packages=(
 )
 test_packages=(
   libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev zlib1g-dev
-  openssl python3-grpcio python3-protobuf
+  openssl python3-grpcio python3-protobuf chromium
 )
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -29,6 +29,18 @@ install_packages() {
   echo "Installing ${missing[*]}" >&2
   as_root apt-get update -qq
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# npm fetches igv.js. Any Node.js installation's will do, and those from outside Debian conflict with its package.
+install_for_build() {
+  install_packages "${build_packages[@]}" "$@"
+  command -v npm >/dev/null || install_packages npm ca-certificates
+}
+
+# The readers, browser driver and linters of package.json.
+install_node_tools() {
+  [[ $root/node_modules/.package-lock.json -nt $root/package-lock.json ]] ||
+    npm ci --prefix "$root" --ignore-scripts --no-audit --no-fund --loglevel=error
 }
 
 # Puts programs from conda-forge on PATH, installing them under build/tools if they are missing. Needs micromamba.

@@ -30,7 +30,7 @@ cistream_layer(dna
 cistream_layer(formats
   SOURCES input_file.cc line_reader.cc fields.cc bed_reader.cc fasta_reader.cc record_file.cc typed_region.cc
     two_bit_record.cc two_bit.cc indexed_fasta.cc genome_file.cc
-    bbi_layout.cc bbi_reader.cc bbi_writer.cc big_bed_writer.cc big_wig_writer.cc
+    bbi_layout.cc bbi_reader.cc bbi_trees.cc bbi_writer.cc big_bed_writer.cc big_wig_writer.cc
   USES cistream_dna
   HIDES PkgConfig::htslib PkgConfig::libdeflate ${BIGWIG_LIBRARY})
 
@@ -60,3 +60,8 @@ cistream_layer(store
   SOURCES catalog.cc data_directory.cc intake.cc job.cc job_log.cc job_queue.cc stored_catalog.cc
   USES cistream_analysis
   HIDES PkgConfig::xxhash)
+
+cistream_layer(tracks
+  SOURCES block_layout.cc survey.cc surveyor.cc live_big_wig.cc live_track.cc hub_file.cc hub_text.cc hubs.cc
+    static_hub.cc
+  USES cistream_store)

@@ -12,7 +12,7 @@ add_library(cistream_test_support STATIC ${support_sources})
 target_include_directories(cistream_test_support PUBLIC .)
 target_compile_definitions(cistream_test_support PRIVATE
   CISTREAM_SOURCE_DIR="${PROJECT_SOURCE_DIR}" CISTREAM_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
-target_link_libraries(cistream_test_support PUBLIC cistream_store cistream_grpc cistream_highway cistream_warnings
+target_link_libraries(cistream_test_support PUBLIC cistream_tracks cistream_grpc cistream_highway cistream_warnings
   GTest::gmock nlohmann_json::nlohmann_json rapidcheck PkgConfig::htslib ZLIB::ZLIB ${BIGWIG_LIBRARY})
 
 file(GLOB unit_sources CONFIGURE_DEPENDS */*_test.cc)

@@ -13,7 +13,8 @@ while [[ ${1:-} == --long || ${1:-} == --sanitize ]]; do
   shift
 done
 
-install_packages "${build_packages[@]}" "${test_packages[@]}"
+install_for_build "${test_packages[@]}"
+install_node_tools
 use_conda_programs grpcurl || echo "Without grpcurl or micromamba, the grpcurl examples will be skipped." >&2
 options=(-DCISTREAM_TESTS=ON -DCMAKE_COMPILE_WARNING_AS_ERROR=ON)
 

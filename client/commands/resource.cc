@@ -28,7 +28,7 @@ Request RequestFor(v1::ResourceKind kind, const std::string& name) {
 std::string DetailOf(const v1::Resource& resource) {
   if (resource.has_genome())
     return fmt::format("{} bases in {} contigs", resource.genome().bases(), resource.genome().contigs());
-  if (resource.has_track())
+  if (resource.kind() == v1::RESOURCE_KIND_TRACK && resource.has_track())
     return fmt::format("on {}", resource.track().genomes().empty()
                                     ? "no genome"
                                     : fmt::to_string(fmt::join(resource.track().genomes(), ", ")));

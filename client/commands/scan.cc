@@ -1,12 +1,23 @@
 #include <cmath>
 
+#include "absl/strings/ascii.h"
+#include "base/text.h"
 #include "cistream/v1/scoring.grpc.pb.h"
 #include "commands/commands.h"
+#include "hub_folder.h"
 #include "input.h"
 #include "job_call.h"
 
 namespace cistream {
 namespace {
+
+// A file's name without its extensions, made fit to name a track.
+std::string NameFromPath(const std::string& path) {
+  std::string name = std::filesystem::path(path).filename().string().substr(0, 60);
+  name = name.substr(0, name.find('.'));
+  std::ranges::replace_if(name, [](char letter) { return !absl::ascii_isalnum(letter) && letter != '-'; }, '_');
+  return name.empty() || !absl::ascii_isalnum(name[0]) ? "x" + name : name;
+}
 
 class ScanCommand {
  public:
@@ -23,6 +34,9 @@ class ScanCommand {
     arguments.Text("-o,--output,--bedgraph", bed_graph_, "Write window scores as bedGraph");
     arguments.Text("--bigbed", big_bed_, "Write predictions as bigBed");
     arguments.Text("--bed", bed_, "Write predictions as BED");
+    arguments.Text("--hub", hub_, "Write both as a static track hub in this folder, for any web server");
+    arguments.Text("--assembly", assembly_,
+                   "With --hub: UCSC's name for the genome, such as hg38 (default: the genome's own name)");
     arguments.Number(
         "--top-percent", [=](double x) { cutoff->set_top_percent(x); },
         "Predict this top share of the genome's windows (default: 0.5)");
@@ -47,7 +61,8 @@ class ScanCommand {
   Status Run(Session& session) {
     RETURN_IF_ERROR(CheckDistinct({big_wig_, bed_graph_, big_bed_, bed_}, {model_, genome_, regions_, exclude_}));
     v1::Delivery& delivery = *request_.mutable_delivery();
-    const bool predicts = !big_bed_.empty() || !bed_.empty() || !delivery.name().empty();
+    const bool predicts = !big_bed_.empty() || !bed_.empty() || !hub_.empty() || !delivery.name().empty();
+    if (hub_.empty() && !assembly_.empty()) return BadInput("--assembly is for --hub");
     const bool is_job = predicts || detach_ || !big_wig_.empty();
     if (!predicts && request_.cutoff().ByteSizeLong() > 0)
       return BadInput("a cutoff is for predictions; add --bed or --bigbed");
@@ -62,14 +77,25 @@ class ScanCommand {
     RETURN_IF_ERROR(follower.Expect(v1::FILE_KIND_BIG_WIG, big_wig_, delivery));
     RETURN_IF_ERROR(follower.Expect(v1::FILE_KIND_BIG_BED, big_bed_, delivery));
     RETURN_IF_ERROR(follower.Expect(v1::FILE_KIND_BED, bed_, delivery));
+    std::optional<HubFolder> hub;
+    if (!hub_.empty()) {
+      ASSIGN_OR_RETURN(hub, HubFolder::Open(hub_));
+      const std::string own_genome = session.is_remote() ? genome_ : NameFromPath(genome_);
+      request_.mutable_hub()->set_assembly(ValidUtf8(assembly_.empty() ? own_genome : assembly_));
+      request_.mutable_hub()->set_name(session.is_remote() ? ValidUtf8(model_) : NameFromPath(model_));
+    }
     const TableStyle style = is_job ? TableStyle::kBare : session.Style(TableStyle::kBare);
     ASSIGN_OR_RETURN(Table bed_graph, Table::Open(bed_graph_, style, {"chrom", "start", "end", "score"}));
     if (is_job) {
       RETURN_IF_ERROR(session.Exchange(
           &v1::JobService::Stub::Scan, [&](const Send<v1::ScanRequest>& send) { return SendRequests(request_, send); },
-          [&](const v1::ScanResponse& response) { return follower.Receive(response); }));
+          [&](const v1::ScanResponse& response) {
+            return hub && !response.file().hub_file().empty() ? hub->Receive(response.file())
+                                                              : follower.Receive(response);
+          }));
     }
     if (!is_job || !bed_graph_.empty()) RETURN_IF_ERROR(WriteBedGraph(session, bed_graph));
+    if (hub) RETURN_IF_ERROR(hub->Commit());
     return is_job ? follower.Finish(detach_, bed_graph_ == "-") : Ok();
   }
 
@@ -130,6 +156,8 @@ class ScanCommand {
   std::string bed_graph_;
   std::string big_bed_;
   std::string bed_;
+  std::string hub_;
+  std::string assembly_;
   bool skip_invalid_ = false;
   bool detach_ = false;
 };

@@ -41,7 +41,9 @@ class ScoreCommand {
 
  private:
   Status Print(const v1::ScoreResponse& batch, Table& table) {
-    if (!batch.errors().empty() && !skip_invalid_) return Unskipped(BadInput("{}", batch.errors(0).message()));
+    for (const v1::RecordError& error : batch.errors()) {
+      RETURN_IF_ERROR(SkipOrFail({static_cast<StatusCode>(error.code()), error.message()}, skip_invalid_));
+    }
     skipped_ += batch.errors_size();
     auto error = batch.errors().begin();
     for (int i = 0; i < batch.names_size(); ++i) {

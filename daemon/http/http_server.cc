@@ -46,11 +46,17 @@ std::size_t MostConnections() {
 Head HeadFor(const Request& request, const HttpReply& reply, ByteRange& range) {
   Head head(static_cast<http::status>(reply.status), request.version());
   range = {0, reply.size};
-  const std::string modified = fmt::format("{:%a, %d %b %Y %H:%M:%S} GMT", fmt::gmtime(reply.modified));
+  const auto date = [](std::time_t time) { return fmt::format("{:%a, %d %b %Y %H:%M:%S} GMT", fmt::gmtime(time)); };
+  head.set(http::field::date, date(std::time(nullptr)));  // UCSC wants this or Last-Modified
   if (reply.modified != 0) {
-    head.set(http::field::last_modified, modified);
+    head.set(http::field::last_modified, date(reply.modified));
+  } else {
+    head.set(http::field::cache_control, "no-store");
+  }
+  if (reply.status == 200) {
     head.set(http::field::accept_ranges, "bytes");
-    const bool current = request[http::field::if_range].empty() || request[http::field::if_range] == modified;
+    const bool current =
+        request[http::field::if_range].empty() || request[http::field::if_range] == date(reply.modified);
     const auto asked = ParseRangeHeader(request[http::field::range], reply.size);
     if (asked && current && request.method() == http::verb::get) {
       range = *asked;
@@ -60,8 +66,6 @@ Head HeadFor(const Request& request, const HttpReply& reply, ByteRange& range) {
                                                ? fmt::format("bytes */{}", reply.size)
                                                : fmt::format("bytes {}-{}/{}", range.start, range.end - 1, reply.size));
     }
-  } else {
-    head.set(http::field::cache_control, "no-store");
   }
   head.set(http::field::content_type, reply.content_type);
   head.set("X-Content-Type-Options", "nosniff");
@@ -189,7 +193,7 @@ class BeastServer : public HttpServer {
     if (preflight) {
       reply.headers.insert(reply.headers.end(), {{"Access-Control-Allow-Origin", "*"},
                                                  {"Access-Control-Allow-Methods", "GET, HEAD"},
-                                                 {"Access-Control-Allow-Headers", "Range, If-Range"},
+                                                 {"Access-Control-Allow-Headers", "*, Range, If-Range"},
                                                  {"Access-Control-Max-Age", "86400"}});
     }
     return reply;

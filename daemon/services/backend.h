@@ -3,6 +3,7 @@
 #include <string>
 
 #include "services/call.h"
+#include "services/site.h"
 #include "store/catalog.h"
 #include "store/job_queue.h"
 #include "store/stored_catalog.h"
@@ -15,6 +16,7 @@ struct Backend {
   Catalog& catalog;
   JobQueue& jobs;
   StoredCatalog* store = nullptr;  // the catalog, if it is a data directory
+  const Site* site = nullptr;      // set if `store` is
 
   [[nodiscard]] StatusOr<StoredCatalog*> Store() const {
     if (store == nullptr) return BadInput("this needs a daemon; give --server HOST:PORT or set CISTREAM_SERVER");

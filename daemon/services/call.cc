@@ -8,6 +8,17 @@
 
 namespace cistream {
 
+void Call::Mark(google::protobuf::Message& message) {
+  message.GetReflection()->MutableUnknownFields(&message)->AddVarint(
+      google::protobuf::FieldDescriptor::kFirstReservedNumber, 0);
+}
+
+bool Call::IsMarked(const google::protobuf::Message& message) {
+  const google::protobuf::UnknownFieldSet& fields = message.GetReflection()->GetUnknownFields(message);
+  return !fields.empty() &&
+         fields.field(fields.field_count() - 1).number() == google::protobuf::FieldDescriptor::kFirstReservedNumber;
+}
+
 bool Call::IsBroken() const {
   if (context_.IsCancelled()) cancelled_ = true;
   return cancelled_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <google/protobuf/message.h>
 #include <grpcpp/server_context.h>
 #include <grpcpp/support/sync_stream.h>
 
@@ -45,23 +46,35 @@ class Call : public Task {
     return stream.Write(message) ? Ok() : Gone();
   }
 
-  // Calls start(first request), and then take(request) for each one, the first included.
+  // Calls take(request) for each request of a stream.
+  template <typename Request, typename Stream, typename Take>
+  Status ReceiveEach(Stream& stream, const Take& take) {
+    Request request;
+    for (Mark(request); stream.Read(&request); Mark(request)) RETURN_IF_ERROR(take(request));
+    // A read fails alike at the end, for a caller that died, and on a message that cannot be parsed.
+    if (IsBroken()) return Gone();
+    return IsMarked(request) ? Ok() : BadInput("a request could not be parsed; its strings must be UTF-8");
+  }
+
+  // The same for a stream that must have a request, calling start(request) before it takes the first.
   template <typename Request, typename Stream>
   Status Receive(Stream& stream, const std::function<Status(const Request&)>& start,
                  const std::function<Status(const Request&)>& take) {
-    Request request;
-    if (!stream.Read(&request)) return BadInput("the call has no request");
-    RETURN_IF_ERROR(start(request));
-    do {
-      RETURN_IF_ERROR(take(request));
-    } while (stream.Read(&request));
-    // The requests of a caller that died end just like those of one that has finished.
-    return IsBroken() ? Gone() : Ok();
+    bool started = false;
+    RETURN_IF_ERROR(ReceiveEach<Request>(stream, [&](const Request& request) -> Status {
+      if (!std::exchange(started, true)) RETURN_IF_ERROR(start(request));
+      return take(request);
+    }));
+    return started ? Ok() : BadInput("the call has no request");
   }
 
  private:
   using Clock = std::chrono::steady_clock;
   static constexpr auto kPollInterval = std::chrono::milliseconds(10);
+
+  // Parsing clears a message first, so a mark that is still there shows that nothing arrived.
+  static void Mark(google::protobuf::Message& message);
+  static bool IsMarked(const google::protobuf::Message& message);
 
   static Status Gone() { return Error(StatusCode::kCancelled, "the caller has gone"); }
   [[nodiscard]] bool IsBroken() const;

@@ -15,9 +15,6 @@ namespace {
 
 constexpr auto kReportInterval = std::chrono::milliseconds(100);
 
-// A scan's buffers; they do not grow with the genome.
-constexpr std::int64_t kScanMemory = 32 << 20;
-
 // Sends each new state that `next` gives, until the job ends. `next` may wait for one interval.
 template <typename Response, typename Stream>
 StatusOr<v1::Job> Follow(Call& call, Stream& stream, const std::function<StatusOr<v1::Job>()>& next) {
@@ -62,16 +59,14 @@ class JobService final : public v1::JobService::Service {
             if (request.has_negatives()) RETURN_IF_ERROR(examples->AddNegatives(request.negatives()));
             RETURN_IF_ERROR(examples->AddPositives(request.positives()));
             RETURN_IF_ERROR(examples->AddExcluded(request.exclude()));
-            order.input_memory = examples->ExpectedCounts().Memory();
-            order.peak_memory = training->Memory(examples->ExpectedCounts());
-            return backend_.jobs.CheckRoom(order.input_memory, order.peak_memory);
+            return backend_.jobs.MakeRoom(order, examples->Memory(), training->Memory(*examples));
           }));
       order.work = [training, examples = std::move(examples), files](Task& task, v1::Job& result) -> Status {
         ASSIGN_OR_RETURN(const TrainedModel trained,
                          training->Run(*examples, files->Find(v1::FILE_KIND_HELD_OUT_SCORES), task));
         *result.mutable_model() = trained.info;
         if (File* const file = files->Find(v1::FILE_KIND_MODEL)) RETURN_IF_ERROR(file->Write(EncodeModelFile(trained)));
-        ASSIGN_OR_RETURN(*result.mutable_version(), files->Keep(v1::FILE_KIND_MODEL, "", "", task));
+        ASSIGN_OR_RETURN(*result.mutable_version(), files->KeepModel(task));
         return Ok();
       };
       return RunAndDeliver<v1::TrainResponse>(std::move(order), *files, call, *stream);
@@ -84,30 +79,38 @@ class JobService final : public v1::JobService::Service {
       std::shared_ptr<JobFiles> files;
       v1::Cutoff cutoff;
       std::string genome;
+      std::optional<v1::ScanHub> hub;
       const auto start = [&](const v1::ScanRequest& first, const TrainedModel& model) -> Status {
         if (!first.delivery().name().empty()) RETURN_IF_ERROR(backend_.gate.CheckAccess(*context, Access::kWrite));
-        RETURN_IF_ERROR(backend_.jobs.CheckRoom(0, kScanMemory));
+
         ASSIGN_OR_RETURN(files,
                          Share(JobFiles::Create(backend_, first.delivery(),
                                                 {v1::FILE_KIND_BIG_WIG, v1::FILE_KIND_BIG_BED, v1::FILE_KIND_BED},
-                                                {v1::FILE_KIND_BIG_WIG, v1::FILE_KIND_BIG_BED})));
+                                                {v1::FILE_KIND_BIG_WIG, v1::FILE_KIND_BIG_BED}, first.has_hub())));
+        hub = OptionalIf(first.has_hub(), first.hub());
+        if (hub) RETURN_IF_ERROR(At("the hub's assembly", CheckName(hub->assembly())));
+        if (hub) RETURN_IF_ERROR(At("the hub's tracks", CheckName(hub->name())));
         cutoff = first.cutoff();
         genome = first.settings().genome();
         return CheckCutoff(cutoff, model);
       };
-      ASSIGN_OR_RETURN(const auto received, Share(ReceiveScan<v1::ScanRequest>(backend_, call, *stream, start)));
-      const auto work = [received, files, cutoff, genome](Task& task, v1::Job& result) -> Status {
+      JobOrder order = {.kind = "scan"};
+      ASSIGN_OR_RETURN(const auto received,
+                       Share(ReceiveScan<v1::ScanRequest>(backend_, call, *stream, start, &order)));
+      order.work = [received, files, cutoff, genome](Task& task, v1::Job& result) -> Status {
         const ScanFiles outputs = {files->Find(v1::FILE_KIND_BIG_WIG), files->Find(v1::FILE_KIND_BIG_BED),
                                    files->Find(v1::FILE_KIND_BED)};
         ASSIGN_OR_RETURN(*result.mutable_scan(), received->scan.Write(cutoff, outputs, task));
         result.mutable_scan()->set_model_version(received->model.version);
-        RETURN_IF_ERROR(files->Keep(v1::FILE_KIND_BIG_BED, kPredictionsSuffix, genome, task).status());
-        Task past_cancelling;
-        ASSIGN_OR_RETURN(*result.mutable_version(), files->Keep(v1::FILE_KIND_BIG_WIG, "", genome, past_cancelling));
+        ASSIGN_OR_RETURN(*result.mutable_version(), files->KeepTracks(genome, task));
         return Ok();
       };
-      return RunAndDeliver<v1::ScanResponse>({.kind = "scan", .peak_memory = kScanMemory, .work = work}, *files, call,
-                                             *stream);
+      RETURN_IF_ERROR(RunAndDeliver<v1::ScanResponse>(std::move(order), *files, call, *stream));
+      if (!hub) return Ok();
+      ASSIGN_OR_RETURN(const std::vector<StaticTrack> tracks, files->AsTracks(hub->name()));
+      return WriteStaticHub(hub->assembly(), received->scan.genome(), tracks,
+                            backend_.site != nullptr ? backend_.site->email : kNoHubEmail,
+                            SendAsHubFiles<v1::ScanResponse>(*stream), call);
     });
   }
 
@@ -128,8 +131,7 @@ class JobService final : public v1::JobService::Service {
           [&](const v1::DrawNegativesRequest& request) -> Status {
             RETURN_IF_ERROR(examples->AddPositives(request.positives()));
             RETURN_IF_ERROR(examples->AddExcluded(request.exclude()));
-            order.input_memory = order.peak_memory = examples->ExpectedCounts().Memory();
-            return backend_.jobs.CheckRoom(order.input_memory, order.peak_memory);
+            return backend_.jobs.MakeRoom(order, examples->Memory(), examples->Memory());
           }));
       const auto loci = std::make_shared<std::vector<Locus>>();
       order.work = [examples, loci](Task& task, v1::Job& /*result*/) -> Status {

@@ -13,9 +13,11 @@ struct ReceivedScan {
   Versioned<TrainedModel> model;
 };
 
-// Reads the requests of StreamTrack or Scan. check(first request, model) may refuse the call before more is read.
+// Reads the requests of StreamTrack or Scan. check(first request, model) may refuse the call before more is read. If
+// the scan is to be a job, its `order` gets room as the regions arrive.
 template <typename Request, typename Stream, typename Check>
-StatusOr<ReceivedScan> ReceiveScan(const Backend& backend, Call& call, Stream& stream, const Check& check) {
+StatusOr<ReceivedScan> ReceiveScan(const Backend& backend, Call& call, Stream& stream, const Check& check,
+                                   JobOrder* order = nullptr) {
   std::optional<ReceivedScan> received;
   RETURN_IF_ERROR(call.Receive<Request>(
       stream,
@@ -29,7 +31,10 @@ StatusOr<ReceivedScan> ReceiveScan(const Backend& backend, Call& call, Stream& s
       },
       [&](const Request& request) -> Status {
         if (request.has_regions()) RETURN_IF_ERROR(received->scan.AddRegions(request.regions()));
-        return received->scan.AddExcluded(request.exclude());
+        RETURN_IF_ERROR(received->scan.AddExcluded(request.exclude()));
+        constexpr std::int64_t kBuffers = 32 << 20;  // they do not grow with the genome
+        const std::int64_t regions = received->scan.Memory();
+        return order == nullptr ? Ok() : backend.jobs.MakeRoom(*order, regions, 3 * regions + kBuffers);
       }));
   return *std::move(received);
 }

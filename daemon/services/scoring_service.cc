@@ -71,6 +71,7 @@ class BatchScorer {
       if (!record.fault.ok()) {
         v1::RecordError& error = *response.add_errors();
         error.set_index(static_cast<std::uint32_t>(response.names_size()));
+        error.set_code(record.fault.raw_code());
         error.set_message(ValidUtf8(MessageOf(input.Locate(record, record.fault))));
       }
       response.add_names(record.name);
@@ -115,10 +116,12 @@ class ScoringService final : public v1::ScoringService::Service {
     return backend_.gate.Serve(*context, "StreamScores", Access::kRead, [&](Call& call) -> Status {
       BatchScorer scorer(backend_, call);
       v1::StreamScoresResponse response;
-      for (v1::StreamScoresRequest request; stream->Read(&request); response.mutable_batch()->Clear()) {
-        RETURN_IF_ERROR(scorer.Score(request.batch(), *response.mutable_batch()));
-        RETURN_IF_ERROR(Call::Send(*stream, response));
-      }
+      RETURN_IF_ERROR(
+          call.ReceiveEach<v1::StreamScoresRequest>(*stream, [&](const v1::StreamScoresRequest& request) -> Status {
+            response.mutable_batch()->Clear();
+            RETURN_IF_ERROR(scorer.Score(request.batch(), *response.mutable_batch()));
+            return Call::Send(*stream, response);
+          }));
       return scorer.Finish();
     });
   }

@@ -15,6 +15,7 @@ using Services = std::vector<std::unique_ptr<grpc::Service>>;
 [[nodiscard]] Services RegisterServices(const Backend& backend, grpc::ServerBuilder& builder);
 
 std::unique_ptr<grpc::Service> MakeCatalogService(const Backend& backend);
+std::unique_ptr<grpc::Service> MakeHubService(const Backend& backend);
 std::unique_ptr<grpc::Service> MakeJobService(const Backend& backend);
 std::unique_ptr<grpc::Service> MakeScoringService(const Backend& backend);
 

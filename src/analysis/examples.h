@@ -17,9 +17,6 @@ inline constexpr std::int64_t kMaxExampleBases = 4'000'000'000;
 struct ExampleCounts {
   std::int64_t examples = 0;
   std::int64_t bases = 0;
-
-  // An upper estimate of the bytes that they take.
-  [[nodiscard]] std::int64_t Memory() const { return 400 * examples + 2 * bases; }
 };
 
 // Collects a user's positives, and negatives if there are any, and turns them into two classes of examples.
@@ -35,6 +32,12 @@ class Examples {
 
   // With the negatives that will be drawn.
   [[nodiscard]] ExampleCounts ExpectedCounts() const;
+
+  // An upper estimate of the bytes that those take.
+  [[nodiscard]] std::int64_t Memory() const {
+    const ExampleCounts counts = ExpectedCounts();
+    return 400 * counts.examples + 2 * counts.bases + 3 * excluded_.Memory();
+  }
 
   // Prepares the positives, and returns matching regions of the genome.
   StatusOr<std::vector<Locus>> DrawNegatives(int shortest, Task& task);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <limits>
 #include <numeric>
 #include <tuple>
 
@@ -83,25 +84,25 @@ Status ReadRegions(RecordSet& input, const Genome* genome, const Task& task) {
 Status DropUnusable(RecordSet& input, const PeakRules& rules, v1::ClassHistory& history) {
   const std::vector<Tile> tiles = TilesOf(input);
   Status first_fault;
+  std::int64_t first_line = std::numeric_limits<std::int64_t>::max();
   DropRecords(input.records, [&](std::size_t i) {
     const std::int64_t length = std::ssize(tiles[i].bases);
-    std::int64_t unknown = 0;
-    std::int64_t known_from = 0;
-    std::int64_t longest_known = 0;
-    for (const Span& run : FlaggedRuns(tiles[i].bases, kUnknown)) {
-      unknown += run.length();
-      longest_known = std::max(longest_known, run.start - std::exchange(known_from, run.end));
-    }
-    if (std::max(longest_known, length - known_from) < rules.shortest) {
-      first_fault.Update(
-          input.Locate(input.records[i], BadInput("it has no run of {} known bases to learn from", rules.shortest)));
+    const auto [unknown, longest_run] = KnownBasesOf({0, length}, FlaggedRuns(tiles[i].bases, kUnknown));
+    if (longest_run < rules.shortest) {
+      if (const InputRecord& record = input.records[i]; record.line < first_line) {
+        const char* const fix =
+            record.locus && length < rules.shortest ? "; --width N widens summits and other short regions" : "";
+        first_fault =
+            input.Locate(record, BadInput("it has no run of {} known bases to learn from{}", rules.shortest, fix));
+        first_line = record.line;
+      }
       history.set_invalid(history.invalid() + 1);
       return true;
     }
     if (IsMostlyUnknown(unknown, length)) history.set_mostly_unknown(history.mostly_unknown() + 1);
     return IsMostlyUnknown(unknown, length);
   });
-  return rules.skip_invalid ? Ok() : Unskipped(first_fault);
+  return SkipOrFail(first_fault, rules.skip_invalid);
 }
 
 }  // namespace

@@ -16,8 +16,9 @@ constexpr BedSchema kPredictionSchema = {"prediction", "Merged windows that reac
 
 }  // namespace
 
-PredictionWriter::PredictionWriter(const WindowTrack& track, float cutoff, File* big_bed, File* bed)
-    : track_(track), cutoff_(cutoff), bed_(bed) {
+PredictionWriter::PredictionWriter(const WindowTrack& track, float cutoff, ByteSink* big_bed, File* bed,
+                                   std::vector<Prediction>* list)
+    : track_(track), cutoff_(cutoff), bed_(bed), list_(list) {
   if (big_bed != nullptr) big_bed_.emplace(*big_bed, track.contigs(), kPredictionSchema);
 }
 
@@ -40,6 +41,7 @@ Status PredictionWriter::Add(const TrackPiece& piece) {
 Status PredictionWriter::Close() {
   if (!open_) return Ok();
   const auto [locus, score, summit] = *open_;
+  if (list_ != nullptr) list_->push_back(*open_);
   bases_covered_ += locus.span.length();
   // Browsers find a name only if it is in upper case, and sort it right only if it is padded.
   const std::string columns = fmt::format("ENH{:06}\t{}\t.\t{}\t-1\t-1\t{}", ++count_,

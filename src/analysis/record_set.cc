@@ -11,15 +11,16 @@ namespace {
 
 constexpr std::size_t kMostRegions = 50'000'000;
 
-Status NeedsGenome(const v1::Records& batch) {
-  return At(batch.file(), BadInput("regions and variants need a genome; give --genome"));
+Status NeedsGenome() {
+  return Error(StatusCode::kFailedPrecondition, "regions and variants need a genome; give --genome");
 }
 
-StatusOr<Locus> LocateRegion(const v1::Region& region, const Genome& genome) {
-  return genome.contigs().Locate(region.contig(), region.start(), OptionalIf(region.has_end(), region.end()));
+StatusOr<Locus> LocateRegion(const v1::Region& region, const Genome* genome) {
+  if (genome == nullptr) return NeedsGenome();
+  return genome->contigs().Locate(region.contig(), region.start(), OptionalIf(region.has_end(), region.end()));
 }
 
-Status ReadRegion(const v1::Record& given, const Genome& genome, InputRecord& record) {
+Status ReadRegion(const v1::Record& given, const Genome* genome, InputRecord& record) {
   const v1::Region& region = given.region();
   const StatusOr<Locus> locus = LocateRegion(region, genome);
   const Span span = locus.ok() ? locus->span : Span{region.start(), region.end()};
@@ -36,11 +37,12 @@ Status ReadRegion(const v1::Record& given, const Genome& genome, InputRecord& re
   return Ok();
 }
 
-Status ReadVariant(const v1::Variant& variant, const Genome& genome, InputRecord& record) {
+Status ReadVariant(const v1::Variant& variant, const Genome* genome, InputRecord& record) {
   if (record.name.empty()) {
     record.name = fmt::format("{}:{}:{}>{}", variant.contig(), variant.position(), variant.ref(), variant.alt());
   }
-  ASSIGN_OR_RETURN(Substitution change, NormaliseVariant(variant, genome));
+  if (genome == nullptr) return NeedsGenome();
+  ASSIGN_OR_RETURN(Substitution change, NormaliseVariant(variant, *genome));
   record.variant = std::make_unique<Substitution>(std::move(change));
   return Ok();
 }
@@ -51,8 +53,9 @@ std::string NameOfSpan(std::string_view contig, Span span) {
   return fmt::format("{}:{}-{}", contig, span.start, span.end);
 }
 
-Status Unskipped(const Status& fault) {
-  return fault.ok() ? fault : Error(fault.code(), "{} (--skip-invalid drops such records)", MessageOf(fault));
+Status SkipOrFail(const Status& fault, bool skip_invalid) {
+  if (!absl::IsInvalidArgument(fault)) return fault;
+  return skip_invalid ? Ok() : BadInput("{} (--skip-invalid drops such records)", MessageOf(fault));
 }
 
 Status RecordSet::AddLetters(const std::string& letters) {
@@ -74,10 +77,10 @@ void RecordSet::StartRecord(const v1::Record& given, const Genome* genome) {
     record.sequence = sequences.size();
     sequences.AddBlank(0);
   } else if (given.has_region()) {
-    record.fault = ReadRegion(given, *genome, record);
+    record.fault = ReadRegion(given, genome, record);
     if (record.locus) total_length_ += record.locus->span.length();
   } else if (given.has_variant()) {
-    record.fault = ReadVariant(given.variant(), *genome, record);
+    record.fault = ReadVariant(given.variant(), genome, record);
   } else {
     record.fault = BadInput("the record has no sequence, region or variant");
   }
@@ -87,7 +90,7 @@ Status RecordSet::Add(const v1::Records& batch, const Genome* genome) {
   if (!batch.file().empty()) file = batch.file();
   for (const v1::Record& given : batch.records()) {
     if (!given.has_sequence()) RETURN_IF_ERROR(CheckComplete());
-    if (genome == nullptr && (given.has_region() || given.has_variant())) return NeedsGenome(batch);
+
     if (!is_open_) StartRecord(given, genome);
     if (given.has_sequence()) RETURN_IF_ERROR(AddLetters(given.sequence()));
     is_open_ = given.has_sequence() && given.continues();
@@ -98,8 +101,8 @@ Status RecordSet::Add(const v1::Records& batch, const Genome* genome) {
 Status RecordSet::RemoveInvalid(bool skip) {
   const auto unchecked = std::span(records).subspan(std::min(checked_, records.size()));
   const auto has_fault = [](const InputRecord& record) { return !record.fault.ok(); };
-  if (const auto bad = std::ranges::find_if(unchecked, has_fault); bad != unchecked.end() && !skip) {
-    return Unskipped(Locate(*bad, bad->fault));
+  for (const InputRecord& record : unchecked) {
+    if (has_fault(record)) RETURN_IF_ERROR(SkipOrFail(Locate(record, record.fault), skip));
   }
   const std::size_t invalid = std::ranges::remove_if(unchecked, has_fault).size();
   removed += invalid;
@@ -135,13 +138,12 @@ Status RegionCollector::Add(const v1::Records& batch, const Genome* genome, bool
   if (!batch.file().empty()) file = batch.file();
   for (const v1::Record& record : batch.records()) {
     if (!record.has_region()) return At(file, BadInput("regions are needed here, as BED or contig:first-last"));
-    if (genome == nullptr) return NeedsGenome(batch);
-    if (const StatusOr<Locus> locus = LocateRegion(record.region(), *genome); locus.ok()) {
+
+    if (const StatusOr<Locus> locus = LocateRegion(record.region(), genome); locus.ok()) {
       loci.push_back(*locus);
-    } else if (skip_invalid) {
-      ++skipped;
     } else {
-      return Unskipped(At(LineOf(file, record.line()), locus.status()));
+      RETURN_IF_ERROR(SkipOrFail(At(LineOf(file, record.line()), locus.status()), skip_invalid));
+      ++skipped;
     }
   }
   return loci.size() > kMostRegions ? At(file, BadInput("past the limit of {} regions", kMostRegions)) : Ok();

@@ -18,8 +18,8 @@ inline constexpr std::int64_t kMaxRecordLength = 1 << 28;
 // The name of a region that has none: "contig:start-end", counted from 0.
 std::string NameOfSpan(std::string_view contig, Span span);
 
-// Adds to a record's fault that there is a way past it.
-Status Unskipped(const Status& fault);
+// OK if a record with this fault is to be skipped; otherwise the fault, saying if there is a way past it.
+Status SkipOrFail(const Status& fault, bool skip_invalid);
 
 // A record of input, checked against the genome. Unless it has a fault, it has a locus, a sequence or a variant.
 struct InputRecord {
@@ -75,6 +75,7 @@ class RegionCollector {
  public:
   Status Add(const v1::Records& batch, const Genome* genome, bool skip_invalid);
   void WarnOfSkipped(Task& task) const;
+  [[nodiscard]] std::int64_t Memory() const { return static_cast<std::int64_t>(loci.capacity() * sizeof(Locus)); }
 
   std::string file;
   std::vector<Locus> loci;

@@ -27,7 +27,11 @@ class Scan {
   Status AddRegions(const v1::Records& batch);
   Status AddExcluded(const v1::Records& batch) { return excluded_.Add(batch, genome_.get(), settings_.skip_invalid()); }
 
+  // The bytes that the regions take.
+  [[nodiscard]] std::int64_t Memory() const { return excluded_.Memory() + (regions_ ? regions_->Memory() : 0); }
+
   [[nodiscard]] WindowTrack Track() const;
+  [[nodiscard]] const Genome& genome() const { return *genome_; }
 
   // Hands over the scores of the track in order, and returns how many there were.
   StatusOr<std::int64_t> Stream(const WindowTrack& track, Task& task,

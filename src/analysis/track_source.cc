@@ -27,21 +27,20 @@ std::vector<Locus> SelectCells(const TrackSource& source, const LocusSet* region
   return runs;
 }
 
-std::vector<Locus> SampleCells(const TrackSource& source) {
-  constexpr std::int64_t kRuns = 2048;
+std::vector<Locus> SampleCells(const TrackSource& source, std::int64_t runs) {
   constexpr std::int64_t kBasesPerRun = 8192;
   const std::int64_t run_length = std::clamp<std::int64_t>(kBasesPerRun / source.grid().step, 8, 512);
   std::vector<Locus> all = SelectCells(source, nullptr);
   std::int64_t total = 0;
   for (const Locus& contig : all) total += contig.span.length();
-  if (total <= kRuns * run_length) return all;
+  if (total <= runs * run_length) return all;
 
   // Runs are laid over the contigs end to end, so that short contigs get their share.
   std::vector<Locus> sample;
   std::int64_t before = 0;
   for (const auto& [contig, cells] : all) {
-    for (std::int64_t run = before * kRuns / total; run < kRuns && run * total / kRuns < before + cells.end; ++run) {
-      const std::int64_t start = run * total / kRuns - before;
+    for (std::int64_t run = before * runs / total; run < runs && run * total / runs < before + cells.end; ++run) {
+      const std::int64_t start = run * total / runs - before;
       const Span part = {std::max<std::int64_t>(0, start), std::min(cells.end, start + run_length)};
       if (part.length() > 0) sample.push_back({contig, part});
     }
@@ -65,7 +64,7 @@ Status ReadTrack(const TrackSource& source, std::span<const Locus> cells, std::s
       pieces.size(),
       [&](std::size_t i) -> StatusOr<TrackPiece> {
         RETURN_IF_ERROR(task.Check());
-        ASSIGN_OR_RETURN(std::vector<float> values, source.Values(pieces[i].contig, pieces[i].span));
+        ASSIGN_OR_RETURN(std::vector<float> values, source.Values(pieces[i].contig, pieces[i].span, task));
         return TrackPiece{pieces[i].contig, pieces[i].span.start, std::move(values)};
       },
       [&](const TrackPiece& piece) {

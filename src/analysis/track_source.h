@@ -22,9 +22,13 @@ class TrackSource {
   [[nodiscard]] virtual Grid grid() const = 0;
   [[nodiscard]] virtual std::int64_t CellCount(std::int32_t contig) const = 0;
 
+  // The runs of cells that have values, in order, found without computing any. Fails if they cannot be known so.
+  [[nodiscard]] virtual StatusOr<std::vector<Span>> CellsWithValues(std::int32_t contig) const = 0;
+
   // One value per cell, or NaN for a gap. A value does not depend on which cells are asked for with it, except in its
   // last digit. Runs on the calling thread.
-  [[nodiscard]] virtual StatusOr<std::vector<float>> Values(std::int32_t contig, Span cells) const = 0;
+  [[nodiscard]] virtual StatusOr<std::vector<float>> Values(std::int32_t contig, Span cells,
+                                                            const Task& task) const = 0;
 };
 
 // The values of consecutive cells.
@@ -37,8 +41,8 @@ struct TrackPiece {
 // Runs of cells, in order of contig name and position: those that `regions` overlap, or all if that is null.
 std::vector<Locus> SelectCells(const TrackSource& source, const LocusSet* regions);
 
-// Runs of cells that are spread evenly over the genome and cover about 16 Mb; all cells, if the genome is no larger.
-std::vector<Locus> SampleCells(const TrackSource& source);
+// Runs of cells, each over about 8 kb, that are spread evenly over the genome; or all cells, if there are no more.
+std::vector<Locus> SampleCells(const TrackSource& source, std::int64_t runs = 2048);
 
 // Computes runs of cells in parallel and hands them over in order, in pieces of bounded size.
 Status ReadTrack(const TrackSource& source, std::span<const Locus> cells, std::string_view stage, Task& task,

@@ -47,6 +47,23 @@ std::int32_t MedianPositiveLength(const Dataset& data) {
   return static_cast<std::int32_t>(Median(std::move(lengths)));
 }
 
+// Prepared regions are in the genome's order.
+std::vector<v1::ContigPeaks> PeaksOf(const Dataset& data, const Genome* genome) {
+  std::vector<v1::ContigPeaks> peaks;
+  for (std::size_t i = 0; i < data.size(); ++i) {
+    const std::optional<Locus>& locus = data.examples[i].locus;
+    if (data.labels[i] != Label::kPositive || !locus) continue;
+    const Contig& contig = genome->contigs()[locus->contig];
+    if (peaks.empty() || peaks.back().contig() != contig.name) {
+      peaks.emplace_back().set_contig(contig.name);
+      peaks.back().set_contig_length(contig.length);
+    }
+    peaks.back().add_starts(static_cast<std::uint32_t>(locus->span.start));
+    peaks.back().add_lengths(static_cast<std::uint32_t>(locus->span.length()));
+  }
+  return peaks;
+}
+
 Status WriteHeldOut(const Examples& examples, const Dataset& data, std::span<const int> folds,
                     std::span<const float> scores, File& out) {
   std::string table = "name\tlabel\tfold\tscore\n";
@@ -72,13 +89,14 @@ StatusOr<Training> Training::Create(v1::Recipe settings, std::optional<int> fold
   return training;
 }
 
-std::int64_t Training::Memory(ExampleCounts counts) const {
-  return counts.Memory() + std::min(folds_ + 1, Concurrency()) * recipe_->MemoryToFit(counts.examples, counts.bases);
+std::int64_t Training::Memory(const Examples& examples) const {
+  const ExampleCounts counts = examples.ExpectedCounts();
+  return examples.Memory() + std::min(folds_ + 1, Concurrency()) * recipe_->MemoryToFit(counts.examples, counts.bases);
 }
 
 StatusOr<TrainedModel> Training::Run(Examples& examples, File* held_out, Task& task) const {
   ASSIGN_OR_RETURN(Dataset data, examples.Prepare(recipe_->shortest_example(), task));
-  TrainedModel trained = {.info = examples.history()};
+  TrainedModel trained = {.info = examples.history(), .peaks = PeaksOf(data, examples.genome())};
   v1::ModelInfo& info = trained.info;
   *info.mutable_recipe() = settings_;
   info.set_folds(folds_);

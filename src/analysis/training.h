@@ -21,7 +21,7 @@ class Training {
   [[nodiscard]] bool validates() const { return folds_ > 0; }
 
   // An upper estimate of the bytes that Run takes with the threads at hand, the examples included.
-  [[nodiscard]] std::int64_t Memory(ExampleCounts counts) const;
+  [[nodiscard]] std::int64_t Memory(const Examples& examples) const;
 
   // Writes a table of name, label, fold and score to `held_out`, unless that is null.
   StatusOr<TrainedModel> Run(Examples& examples, File* held_out, Task& task) const;

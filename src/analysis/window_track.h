@@ -37,13 +37,15 @@ class WindowTrack : public TrackSource {
       : model_(std::move(model)), genome_(std::move(genome)), tiling_(tiling), filter_(std::move(filter)) {}
 
   [[nodiscard]] const TrainedModel& model() const { return *model_; }
+
   [[nodiscard]] Tiling tiling() const { return tiling_; }
   [[nodiscard]] WindowTrack Unfiltered() const { return {model_, genome_, tiling_}; }
 
   [[nodiscard]] const ContigList& contigs() const override { return genome_->contigs(); }
   [[nodiscard]] Grid grid() const override { return {(tiling_.width - tiling_.step) / 2, tiling_.step}; }
   [[nodiscard]] std::int64_t CellCount(std::int32_t contig) const override;
-  [[nodiscard]] StatusOr<std::vector<float>> Values(std::int32_t contig, Span cells) const override;
+  [[nodiscard]] StatusOr<std::vector<Span>> CellsWithValues(std::int32_t contig) const override;
+  [[nodiscard]] StatusOr<std::vector<float>> Values(std::int32_t contig, Span cells, const Task& task) const override;
 
  private:
   std::shared_ptr<const TrainedModel> model_;

@@ -12,6 +12,12 @@ namespace cistream {
 
 static_assert(std::endian::native == std::endian::little, "file formats are written in the machine's byte order");
 
+// For laying out binary formats.
+using U8 = std::uint8_t;
+using U16 = std::uint16_t;
+using U32 = std::uint32_t;
+using U64 = std::uint64_t;
+
 template <typename T>
 std::string_view AsBytes(std::span<const T> items) {
   return {reinterpret_cast<const char*>(items.data()), items.size_bytes()};

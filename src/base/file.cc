@@ -54,6 +54,12 @@ Status SystemError(std::string_view name) {
   return Error(CodeOfErrno(number), "{}: {}", name, std::generic_category().message(number));
 }
 
+Status MemorySink::WriteAt(std::uint64_t offset, std::string_view bytes) {
+  content_->resize(std::max(content_->size(), offset + bytes.size()));
+  content_->replace(offset, bytes.size(), bytes);
+  return Ok();
+}
+
 StatusOr<File> File::Open(const std::filesystem::path& path, int flags, unsigned mode) {
   const int descriptor = open(path.c_str(), flags | O_CLOEXEC, mode);
   if (descriptor < 0) return SystemError(path.string());

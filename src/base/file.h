@@ -26,6 +26,18 @@ struct SharedBytes {
   std::shared_ptr<const void> owner;
 };
 
+// A file in memory.
+class MemorySink : public ByteSink {
+ public:
+  Status WriteAt(std::uint64_t offset, std::string_view bytes) override;
+
+  // Call it last.
+  [[nodiscard]] SharedBytes Share() const { return {*content_, content_}; }
+
+ private:
+  std::shared_ptr<std::string> content_ = std::make_shared<std::string>();
+};
+
 // An open file. Errors carry its name.
 class File : public ByteSink {
  public:

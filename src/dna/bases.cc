@@ -124,6 +124,19 @@ std::vector<std::int64_t> CountFlagged(Bases bases, Base flag, std::span<const S
   return counts;
 }
 
+KnownBases KnownBasesOf(Span span, std::span<const Span> unknown_runs) {
+  KnownBases result;
+  std::int64_t known_from = span.start;
+  for (const Span& run : unknown_runs) {
+    if (run.start >= span.end) break;
+    result.unknown += std::min(run.end, span.end) - std::max(run.start, span.start);
+    result.longest_run = std::max(result.longest_run, run.start - known_from);
+    known_from = run.end;
+  }
+  result.longest_run = std::max(result.longest_run, span.end - known_from);
+  return result;
+}
+
 void AssignWithoutCase(Bases bases, std::vector<Base>& out) {
   out.resize(bases.size());
   std::ranges::transform(bases, out.begin(), [](Base base) { return static_cast<Base>(base & ~kRepeat); });

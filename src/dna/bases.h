@@ -34,6 +34,14 @@ std::vector<Span> FlaggedRuns(Bases bases, Base flag);
 // For each span, how many of its bases have `flag`.
 std::vector<std::int64_t> CountFlagged(Bases bases, Base flag, std::span<const Span> spans);
 
+struct KnownBases {
+  std::int64_t unknown = 0;
+  std::int64_t longest_run = 0;  // of known ones
+};
+
+// Of a span, given the runs of unknown bases from the first that ends after its start.
+KnownBases KnownBasesOf(Span span, std::span<const Span> unknown_runs);
+
 constexpr Base Complement(Base base) { return (base & kUnknown) != 0 ? base : static_cast<Base>(base ^ kLetterBits); }
 constexpr bool IsGc(Base base) { return ((base ^ (base >> 1)) & 1) != 0; }
 

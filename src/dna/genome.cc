@@ -18,10 +18,12 @@ std::string PlainName(std::string_view name) {
 }  // namespace
 
 Status ContigList::Add(Contig contig) {
-  const bool printable = std::ranges::all_of(contig.name, [](char letter) { return letter > ' ' && letter < 127; });
+  const bool printable = std::ranges::all_of(contig.name, [](char letter) {
+    return letter > ' ' && letter < 127 && letter != '<' && letter != '>';  // browsers put names into HTML as they are
+  });
   if (contig.name.empty() || contig.name.size() > kMaxContigName || !printable) {
-    return BadInput("the contig name {} must have 1 to {} printable ASCII characters", Quoted(contig.name),
-                    kMaxContigName);
+    return BadInput("the contig name {} must have 1 to {} printable ASCII characters, and no < or >",
+                    Quoted(contig.name), kMaxContigName);
   }
   if (contig.length < 0 || contig.length > kMaxContigLength) {
     return BadInput("contig {} is past the limit of {} bases; split it", contig.name, kMaxContigLength);
@@ -82,6 +84,11 @@ StatusOr<std::vector<Base>> Genome::Read(Locus locus) const {
   std::vector<Base> bases(locus.span.size());
   RETURN_IF_ERROR(Read(locus, bases.data()));
   return bases;
+}
+
+StatusOr<std::vector<Span>> Genome::UnknownRuns(std::int32_t contig) const {
+  ASSIGN_OR_RETURN(const std::vector<Base> bases, Read({contig, {0, contigs_[contig].length}}));
+  return FlaggedRuns(bases, kUnknown);
 }
 
 Status Genome::ReadAll(std::span<const Locus> loci, SequenceSet& out, const Task& task) const {

@@ -66,6 +66,9 @@ class Genome {
 
   [[nodiscard]] StatusOr<std::vector<Base>> Read(Locus locus) const;
 
+  // The maximal runs of unknown bases, in order. Unless the format lists them, this reads the whole contig.
+  [[nodiscard]] virtual StatusOr<std::vector<Span>> UnknownRuns(std::int32_t contig) const;
+
   // Adds a sequence to `out` for each locus. Reads in parallel and in the genome's order, so that a compressed block is
   // inflated once.
   Status ReadAll(std::span<const Locus> loci, SequenceSet& out, const Task& task) const;

@@ -1,60 +1,10 @@
 #include "formats/bbi_layout.h"
 
+#include <libdeflate.h>
+
 #include "base/bytes.h"
 
 namespace cistream {
-namespace {
-
-using U8 = std::uint8_t;
-using U16 = std::uint16_t;
-using U32 = std::uint32_t;
-using U64 = std::uint64_t;
-
-// Appends a tree over `count` items from the root down, for a file in which `out` starts at `offset`. write_leaf(i) and
-// write_inner(first, last) append a slot for an item, or for the items below a child, whose offset then follows.
-template <typename WriteLeaf, typename WriteInner>
-void AppendTree(std::string& out, U64 offset, std::size_t count, std::size_t slots, std::size_t leaf_slot_size,
-                std::size_t inner_slot_size, const WriteLeaf& write_leaf, const WriteInner& write_inner) {
-  constexpr std::size_t kNodeHeadSize = 4;
-  std::size_t below = 1;  // items under one slot of the level
-  while (below * slots < count) below *= slots;
-  if (count == 0) AppendBytes(out, U8{1}, U8{0}, U16{0});
-  for (; below > 1; below /= slots) {
-    const std::size_t used = (count + below - 1) / below;
-    const U64 next_level = offset + out.size() + (used + slots - 1) / slots * kNodeHeadSize + used * inner_slot_size;
-    const U64 child_size = kNodeHeadSize + slots * (below == slots ? leaf_slot_size : inner_slot_size);
-    for (std::size_t slot = 0; slot < used; ++slot) {
-      if (slot % slots == 0) AppendBytes(out, U8{0}, U8{0}, static_cast<U16>(std::min(slots, used - slot)));
-      write_inner(slot * below, std::min(count, (slot + 1) * below) - 1);
-      AppendBytes(out, U64{next_level + slot * child_size});
-    }
-  }
-  for (std::size_t item = 0; item < count; ++item) {
-    if (item % slots == 0) AppendBytes(out, U8{1}, U8{0}, static_cast<U16>(std::min(slots, count - item)));
-    write_leaf(item);
-  }
-}
-
-void AppendBounds(std::string& out, std::span<const BbiBlock> blocks) {
-  std::pair<U32, U32> end = {0, 0};
-  for (const BbiBlock& block : blocks) end = std::max(end, {block.extent.contig_id, block.extent.end});
-  const BbiExtent first = blocks.empty() ? BbiExtent() : blocks.front().extent;
-  AppendBytes(out, first.contig_id, first.start, end.first, end.second);
-}
-
-std::string EncodeContigTree(const ContigList& contigs, U64 offset) {
-  // igv.js can lose its way in inner nodes, and IGV reads a node's count as signed: so one leaf, as large as is safe.
-  constexpr std::size_t kMostSlots = 32767;
-  std::vector<std::pair<std::string, std::string>> items;
-  for (const std::int32_t contig : contigs.InNameOrder()) {
-    std::string value;
-    AppendBytes(value, static_cast<U32>(items.size()), static_cast<U32>(contigs[contig].length));
-    items.emplace_back(contigs[contig].name, std::move(value));
-  }
-  return EncodeNameTree(items, std::clamp<std::size_t>(items.size(), 1, kMostSlots), offset);
-}
-
-}  // namespace
 
 ValueSummary ValueSummary::Of(std::span<const float> values, std::int64_t width) {
   ValueSummary summary;
@@ -101,7 +51,52 @@ std::string EncodeBbiHead(const BbiHead& head, const ContigList& contigs) {
     out.resize(extension_offset + 64);
     AppendBytes(out, U16{0}, U16{1}, head.name_index_offset, U32{0}, kNameColumn, U16{0});
   }
-  return out + EncodeContigTree(contigs, tree_offset);
+  std::vector<Contig> by_id;
+  for (const std::int32_t contig : contigs.InNameOrder()) by_id.push_back(contigs[contig]);
+  out += EncodeContigTree(by_id, tree_offset);
+  return out.append(4 * by_id.size(), '\0');
+}
+
+std::string EncodeContigTree(std::span<const Contig> by_id, std::uint64_t offset) {
+  // igv.js can lose its way in inner nodes, and IGV reads a node's count as signed: so one leaf, as large as is safe.
+  constexpr std::size_t kMostSlots = 32767;
+  std::vector<std::pair<std::string, std::string>> items;
+  for (const Contig& contig : by_id) {
+    const auto id = static_cast<U32>(items.size());
+    AppendBytes(items.emplace_back(contig.name, "").second, id, static_cast<U32>(contig.length));
+  }
+  std::ranges::sort(items);
+  return EncodeNameTree(items, std::clamp<std::size_t>(items.size(), 1, kMostSlots), offset);
+}
+
+StatusOr<std::vector<Contig>> DecodeContigTree(std::string_view file) {
+  const Status damaged = Error(StatusCode::kDataLoss, "the track's list of contigs is damaged");
+  const auto has = [&](U64 offset, U64 size) { return offset <= file.size() && size <= file.size() - offset; };
+  const U64 tree = has(kContigTreeField, 8) ? LoadBytes<U64>(file, kContigTreeField) : file.size();
+  if (!has(tree, 32) || LoadBytes<U32>(file, tree) != kNameTreeMagic) return damaged;
+  const U64 key_size = LoadBytes<U32>(file, tree + 8);
+  const auto count = LoadBytes<U64>(file, tree + 16);
+  if (count > std::min<U64>(kMaxContigs, file.size() / 8)) return damaged;
+  std::vector<Contig> contigs(count);
+  std::vector<U64> nodes = {tree + 32};
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    const U64 node = nodes[i];
+    const U64 slots = has(node, 4) ? LoadBytes<U16>(file, node + 2) : 1;
+    if (!has(node, 4 + slots * (key_size + 8)) || nodes.size() > 2 * count + 1) return damaged;
+    for (U64 slot = node + 4; slot < node + 4 + slots * (key_size + 8); slot += key_size + 8) {
+      const std::string_view key = file.substr(slot, key_size);
+      const auto id = LoadBytes<U32>(file, slot + key_size);
+      if (file[node] == 0) {
+        nodes.push_back(LoadBytes<U64>(file, slot + key_size));
+      } else if (id >= count || !contigs[id].name.empty()) {
+        return damaged;
+      } else {
+        contigs[id] = {std::string(key.substr(0, key.find('\0'))), LoadBytes<U32>(file, slot + key_size + 4)};
+      }
+    }
+  }
+  if (std::ranges::any_of(contigs, [](const Contig& contig) { return contig.name.empty(); })) return damaged;
+  return contigs;
 }
 
 std::vector<std::uint32_t> BbiContigIds(const ContigList& contigs) {
@@ -122,42 +117,11 @@ std::vector<BbiZoomLevel> PlanZoomLevels(std::int64_t finest, const ContigList& 
   return levels;
 }
 
-std::string EncodeNameTree(std::span<const std::pair<std::string, std::string>> items, std::size_t slots_per_node,
-                           std::uint64_t offset) {
-  constexpr U32 kMagic = 0x78CA8C91;
-  std::size_t key_size = 1;
-  for (const auto& item : items) key_size = std::max(key_size, item.first.size());
-  const std::size_t value_size = items.empty() ? 8 : items[0].second.size();
-  std::string out;
-  AppendBytes(out, kMagic, static_cast<U32>(slots_per_node), static_cast<U32>(key_size), static_cast<U32>(value_size),
-              U64{items.size()}, U64{0});
-  const auto append_key = [&](std::size_t i) {
-    out.append(items[i].first).append(key_size - items[i].first.size(), '\0');
-  };
-  AppendTree(
-      out, offset, items.size(), slots_per_node, key_size + value_size, key_size + 8,
-      [&](std::size_t i) {
-        append_key(i);
-        out += items[i].second;
-      },
-      [&](std::size_t first, std::size_t /*last*/) { append_key(first); });
-  return out;
-}
-
-std::string EncodeBlockIndex(std::span<const BbiBlock> blocks, std::uint64_t offset, std::uint64_t data_end) {
-  constexpr U32 kMagic = 0x2468ACE0;
-  constexpr U32 kSlots = 256;
-  std::string out;
-  AppendBytes(out, kMagic, kSlots, U64{blocks.size()});
-  AppendBounds(out, blocks);
-  AppendBytes(out, data_end, U32{1}, U32{0});
-  AppendTree(
-      out, offset, blocks.size(), kSlots, 32, 24,
-      [&](std::size_t i) {
-        AppendBounds(out, blocks.subspan(i, 1));
-        AppendBytes(out, blocks[i].offset, blocks[i].size);
-      },
-      [&](std::size_t first, std::size_t last) { AppendBounds(out, blocks.subspan(first, last + 1 - first)); });
+std::string StoreBlock(std::string_view content) {
+  const auto size = static_cast<U16>(content.size());
+  std::string out = "\x78\x01\x01";  // zlib's header, and that of a last, stored block
+  AppendBytes(out, size, static_cast<U16>(~size));
+  AppendBytes(out.append(content), __builtin_bswap32(libdeflate_adler32(1, content.data(), content.size())));
   return out;
 }
 

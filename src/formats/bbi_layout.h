@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "dna/genome.h"
+#include "formats/bbi_trees.h"
 
 namespace cistream {
 
@@ -31,23 +32,6 @@ struct ValueSummary {
   static ValueSummary Of(std::span<const float> values, std::int64_t width);
 
   void Add(const ValueSummary& other);
-};
-
-// Contigs are numbered in the order of their names (ContigList::InNameOrder), and data comes in that order.
-struct BbiExtent {
-  std::uint32_t contig_id = 0;
-  std::uint32_t start = 0;
-  std::uint32_t end = 0;
-
-  BbiExtent() = default;
-  BbiExtent(std::uint32_t id, Span span)
-      : contig_id(id), start(static_cast<std::uint32_t>(span.start)), end(static_cast<std::uint32_t>(span.end)) {}
-};
-
-struct BbiBlock {
-  BbiExtent extent;
-  std::uint64_t offset = 0;
-  std::uint64_t size = 0;
 };
 
 struct BbiZoomLevel {
@@ -69,8 +53,16 @@ struct BbiHead {
   std::vector<BbiZoomLevel> zoom_levels;
 };
 
-// All that comes before the data, ending with the tree of contigs. Its size does not depend on the numbers in `head`.
+// All that comes before the data, ending with the tree of contigs and room for "chr" before each name. Its size does
+// not depend on the numbers in `head`.
 std::string EncodeBbiHead(const BbiHead& head, const ContigList& contigs);
+
+// The tree that will stand at `offset`, for contigs that are listed by id.
+std::string EncodeContigTree(std::span<const Contig> by_id, std::uint64_t offset);
+
+// The contigs of a whole file, by id. The header has the tree's offset here, and the data's next.
+inline constexpr std::size_t kContigTreeField = 8;
+StatusOr<std::vector<Contig>> DecodeContigTree(std::string_view file);
 
 // The id of each contig, by its index.
 std::vector<std::uint32_t> BbiContigIds(const ContigList& contigs);
@@ -78,15 +70,12 @@ std::vector<std::uint32_t> BbiContigIds(const ContigList& contigs);
 // Levels that start at `finest` bases per record and step by 4, until a record would hold the longest contig.
 std::vector<BbiZoomLevel> PlanZoomLevels(std::int64_t finest, const ContigList& contigs);
 
-// A B+ tree that will stand at `offset`. `items` are sorted keys with values of one size.
-std::string EncodeNameTree(std::span<const std::pair<std::string, std::string>> items, std::size_t slots_per_node,
-                           std::uint64_t offset);
-
-// An R-tree that will stand at `offset`, over blocks that are sorted by contig and start and end at `data_end`.
-std::string EncodeBlockIndex(std::span<const BbiBlock> blocks, std::uint64_t offset, std::uint64_t data_end);
-
 inline constexpr std::size_t kZoomRecordSize = 32;
 void AppendZoomRecord(std::string& out, BbiExtent extent, const ValueSummary& summary);
+
+// Wraps up to 65,535 bytes as a zlib stream without compressing them, so that the size is known in advance.
+inline constexpr std::size_t kStoredBlockOverhead = 11;
+std::string StoreBlock(std::string_view content);
 
 // A block of bigWig, before compression, in which `values` follow each other from the extent's start.
 inline constexpr std::size_t kSectionHeadSize = 24;

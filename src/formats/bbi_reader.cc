@@ -1,6 +1,7 @@
 #include "formats/bbi_reader.h"
 
 #include <bigWig.h>
+#include <libdeflate.h>
 
 #include <vector>
 
@@ -12,16 +13,70 @@ namespace {
 
 Status DamagedBbi() { return BadInput("the bigWig or bigBed file is damaged or cut short"); }
 
-// libBigWig crashes on some files that were cut short. Whole ones end with their magic number, from version 2 on.
+// libBigWig trusts every count and offset, and crashes on bad ones. So a file is first walked whole, and each block's
+// checksum checked.
+class BbiChecker {
+ public:
+  explicit BbiChecker(std::string_view file) : file_(file) {}
+
+  bool IsSound() {
+    if (!Has(0, 128) || !Has(64, U64{24} * At<U16>(6)) || !Has(At<U64>(44), 40)) return false;
+    if (At<U16>(4) >= 2 && At<U32>(file_.size() - 4) != MagicOf(file_)) return false;
+    const auto contigs = DecodeContigTree(file_);
+    if (!contigs.ok() || At<U32>(52) > kLargestBlock) return false;
+    block_.resize(At<U32>(52));
+    bool sound = IsSoundIndex(At<U64>(24));
+    for (U64 level = 0; sound && level < At<U16>(6); ++level) sound = IsSoundIndex(At<U64>(64 + 24 * level + 16));
+    return sound;
+  }
+
+ private:
+  static constexpr U32 kLargestBlock = 1 << 28;
+
+  [[nodiscard]] bool Has(U64 offset, U64 size) const { return offset <= file_.size() && size <= file_.size() - offset; }
+
+  template <typename T>
+  [[nodiscard]] T At(U64 offset) const {
+    return LoadBytes<T>(file_, offset);
+  }
+
+  bool IsSoundIndex(U64 offset) {
+    if (!Has(offset, 48) || At<U32>(offset) != kBlockIndexMagic) return false;
+    std::vector<U64> nodes = {offset + 48};
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+      const U64 node = nodes[i];
+      if (!Has(node, 4) || nodes.size() > file_.size() / 24) return false;
+      const bool is_leaf = file_[node] != 0;
+      const U64 slot_size = is_leaf ? 32 : 24;
+      const U64 slots = At<U16>(node + 2);
+      if (!Has(node + 4, slots * slot_size) || (slots == 0 && At<U64>(offset + 8) > 0)) return false;
+      for (U64 slot = node + 4; slot < node + 4 + slots * slot_size; slot += slot_size) {
+        const auto target = At<U64>(slot + 16);
+        if (is_leaf ? !IsSoundBlock(target, At<U64>(slot + 24)) : target <= node) return false;
+        if (!is_leaf) nodes.push_back(target);
+      }
+    }
+    return true;
+  }
+
+  bool IsSoundBlock(U64 offset, U64 size) {
+    std::size_t inflated = 0;
+    return Has(offset, size) &&
+           (block_.empty() || libdeflate_zlib_decompress(inflater_.get(), file_.data() + offset, size, block_.data(),
+                                                         block_.size(), &inflated) == LIBDEFLATE_SUCCESS);
+  }
+
+  std::string_view file_;
+  std::string block_;
+  std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater_{
+      libdeflate_alloc_decompressor(), libdeflate_free_decompressor};
+};
+
 StatusOr<std::uint32_t> CheckedMagic(const File& file) {
   ASSIGN_OR_RETURN(const SharedBytes mapped, file.Map());
-  const std::string_view bytes = mapped.bytes;
-  const std::uint32_t magic = MagicOf(bytes);
+  const std::uint32_t magic = MagicOf(mapped.bytes);
   if (magic != kBigWigMagic && magic != kBigBedMagic) return BadInput("this is neither a bigWig nor a bigBed file");
-  if (bytes.size() < 128 || bytes.size() < 64U + 24U * LoadBytes<std::uint16_t>(bytes, 6)) return DamagedBbi();
-  if (LoadBytes<std::uint16_t>(bytes, 4) >= 2 && LoadBytes<std::uint32_t>(bytes, bytes.size() - 4) != magic) {
-    return DamagedBbi();
-  }
+  if (!BbiChecker(mapped.bytes).IsSound()) return DamagedBbi();
   return magic;
 }
 

@@ -117,7 +117,7 @@ Status BbiWriter::WriteZoomLevel(std::size_t level) {
   }
   RETURN_IF_ERROR(Append(batch));
   head_.zoom_levels[level].index_offset = end_;
-  return Append(EncodeBlockIndex(zoom.blocks, end_, end_));
+  return Append(EncodeBlockIndex(zoom.blocks, end_));
 }
 
 Status BbiWriter::Finish(std::uint64_t item_count, std::vector<std::pair<std::string, std::size_t>> names) {
@@ -127,7 +127,7 @@ Status BbiWriter::Finish(std::uint64_t item_count, std::vector<std::pair<std::st
   }
   RETURN_IF_ERROR(WriteWaiting());
   head_.index_offset = end_;
-  RETURN_IF_ERROR(Append(EncodeBlockIndex(blocks_, end_, end_)));
+  RETURN_IF_ERROR(Append(EncodeBlockIndex(blocks_, end_)));
   for (std::size_t level = 0; level < zooms_.size(); ++level) RETURN_IF_ERROR(WriteZoomLevel(level));
 
   if (!names.empty()) {

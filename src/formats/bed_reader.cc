@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/ascii.h"
 #include "base/text.h"
 #include "formats/fields.h"
 
@@ -53,7 +54,7 @@ class BedParser {
       }
     }
     RETURN_IF_ERROR(lines_.status());
-    return in_table_ || titles_.empty() ? Ok() : Explain(titles_.back().text, titles_.back().number);
+    return in_table_ || titles_.empty() ? Ok() : ExplainMissingTable();
   }
 
  private:
@@ -74,7 +75,7 @@ class BedParser {
     const Fields columns = Fields(fields_).subspan(first_column_);
     const auto start = ParseWholeNumber(columns[1]);
     const auto end = ParseWholeNumber(columns[2]);
-    if (!start || !end || columns[0].empty()) return false;
+    if (!start || !end || columns[0].empty() || columns[0].find_first_of(" \t") != std::string_view::npos) return false;
     separator_ = separator;
     row_ = {.contig = columns[0], .start = *start, .end = *end, .line = lines_.number()};
     ReadOptionalColumns(columns.subspan(3), row_);
@@ -86,9 +87,14 @@ class BedParser {
     first_column_ = titles_.empty() ? 0 : ColumnsBeforeContig(titles_.back().text, line);
     if (!Parse(line)) {
       titles_.push_back({std::string(line), lines_.number()});
-      return titles_.size() > kMostTitleLines ? Explain(line, lines_.number()) : Ok();
+      return titles_.size() > kMostTitleLines ? ExplainMissingTable() : Ok();
     }
     in_table_ = true;
+    if (!titles_.empty() && CountsFromOne(titles_.back().text)) {
+      return lines_.Fault(
+          "the width column shows that this table counts from 1, as MACS's .xls and R's GRanges do; give "
+          "the narrowPeak or BED file, or subtract 1 from each start");
+    }
     // A faulty first row must not pass for a title.
     const std::size_t width = fields_.size();
     const std::string contig(row_.contig);
@@ -103,6 +109,14 @@ class BedParser {
     return Ok();
   }
 
+  // Judges by the row just parsed.
+  [[nodiscard]] bool CountsFromOne(std::string_view header) const {
+    const std::string headings = Lowercase(header);
+    return (headings.find("width") != std::string::npos || headings.find("length") != std::string::npos) &&
+           row_.start >= 0 && row_.end >= row_.start &&
+           ParseWholeNumber(row_.name).value_or(0) - 1 == row_.end - row_.start;
+  }
+
   // R and pandas put row names before the table's own columns, under an empty heading or none.
   std::size_t ColumnsBeforeContig(std::string_view header, std::string_view first_row) {
     for (const char separator : kSeparators) {
@@ -111,10 +125,21 @@ class BedParser {
       if (headings < 3) continue;
       const bool empty_heading = fields_[0].empty();
       SplitFields(first_row, separator, fields_);
-      const bool has_row_name = fields_.size() >= 4 && ParseWholeNumber(fields_[0]) && ParseWholeNumber(fields_[3]);
+      const bool has_row_name = fields_.size() >= 4 && ParseWholeNumber(fields_[3]) &&
+                                (ParseWholeNumber(fields_[0]) || !ParseWholeNumber(fields_[1]));
       if (empty_heading || (has_row_name && fields_.size() == headings + 1)) return 1;
     }
     return 0;
+  }
+
+  // Blames the first line that is more than words.
+  Status ExplainMissingTable() {
+    const auto has_number = [](const Title& title) {
+      return std::ranges::count_if(title.text, absl::ascii_isdigit) > 1;
+    };
+    const auto row = std::ranges::find_if(titles_, has_number);
+    const Title& blamed = row == titles_.end() ? titles_.front() : *row;
+    return Explain(blamed.text, blamed.number);
   }
 
   Status Explain(std::string_view line, std::int64_t number) {

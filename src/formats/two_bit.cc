@@ -25,6 +25,10 @@ class PackedGenome : public Genome {
     return Ok();
   }
 
+  [[nodiscard]] StatusOr<std::vector<Span>> UnknownRuns(std::int32_t contig) const override {
+    return records_[static_cast<std::size_t>(contig)].UnknownRuns();
+  }
+
  private:
   std::vector<TwoBitRecord> records_;
   std::shared_ptr<const void> owner_;  // of the bytes that the records view

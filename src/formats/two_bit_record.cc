@@ -110,6 +110,12 @@ StatusOr<TwoBitRecord> TwoBitRecord::Parse(std::string_view bytes) {
   return record;
 }
 
+std::vector<Span> TwoBitRecord::UnknownRuns() const {
+  std::vector<Span> runs;
+  ForEachRunWithin(unknown_runs_, {0, length_}, [&](Span run) { ExtendRuns(runs, 0, {run}); });
+  return runs;
+}
+
 void TwoBitRecord::Unpack(Span span, Base* out) const {
   const std::span bytes(reinterpret_cast<const std::uint8_t*>(packed_.data()), packed_.size());
   const auto unpack_singly = [&](Span part) {

@@ -36,6 +36,8 @@ class TwoBitRecord {
 
   [[nodiscard]] std::int64_t length() const { return length_; }
 
+  [[nodiscard]] std::vector<Span> UnknownRuns() const;
+
   // `span` must lie within the sequence.
   void Unpack(Span span, Base* out) const;
 

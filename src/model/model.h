@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "base/status.h"
+#include "base/task.h"
 #include "dna/bases.h"
 
 namespace cistream {
@@ -35,10 +35,15 @@ class Model {
 
   // One score per span of the tile, or kNoScore. A score depends on the span's bases alone; spans that overlap in
   // ascending order merely share work. Runs on the calling thread.
-  [[nodiscard]] StatusOr<std::vector<float>> Score(const Tile& tile, std::span<const Span> spans) const;
+  [[nodiscard]] StatusOr<std::vector<float>> Score(const Tile& tile, std::span<const Span> spans,
+                                                   const Task& task) const;
 
   // The score of the whole tile.
   [[nodiscard]] StatusOr<float> Score(const Tile& tile) const;
+
+  // If the model scores every sequence that is not mostly unknown and has a run of some number of known bases, and no
+  // other: that number. A live track needs it, to know its gaps before it has any score.
+  [[nodiscard]] virtual std::optional<int> shortest_scored() const = 0;
 
   // The part of the model that weighs words, if it has one.
   [[nodiscard]] virtual const WordModel* words() const { return nullptr; }
@@ -50,8 +55,8 @@ class Model {
 
  private:
   // Gets only the spans that are not mostly unknown.
-  [[nodiscard]] virtual StatusOr<std::vector<float>> ScoreKnown(const Tile& tile,
-                                                                std::span<const Span> spans) const = 0;
+  [[nodiscard]] virtual StatusOr<std::vector<float>> ScoreKnown(const Tile& tile, std::span<const Span> spans,
+                                                                const Task& task) const = 0;
 };
 
 // Applies `score` to the spans for which keep(index) holds, and gives the others kNoScore.

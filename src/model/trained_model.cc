@@ -23,6 +23,7 @@ std::string EncodeModelFile(const TrainedModel& trained) {
   const auto negatives = trained.held_out_negatives.ascending();
   content.mutable_held_out_positives()->Add(positives.begin(), positives.end());
   content.mutable_held_out_negatives()->Add(negatives.begin(), negatives.end());
+  content.mutable_peaks()->Add(trained.peaks.begin(), trained.peaks.end());
   trained.model->Save(*content.mutable_predictor());
   return Seal(kModelFormat, content);
 }
@@ -32,8 +33,11 @@ StatusOr<TrainedModel> DecodeModelFile(std::string_view bytes) {
   RETURN_IF_ERROR(Unseal(kModelFormat, bytes, content));
   ASSIGN_OR_RETURN(std::unique_ptr<Model> model, LoadPredictor(*content.mutable_predictor()));
   const auto distribution = [](const auto& scores) { return ScoreDistribution({scores.begin(), scores.end()}); };
-  return TrainedModel{std::move(model), content.info(), distribution(content.held_out_positives()),
-                      distribution(content.held_out_negatives())};
+  return TrainedModel{std::move(model),
+                      content.info(),
+                      distribution(content.held_out_positives()),
+                      distribution(content.held_out_negatives()),
+                      {content.peaks().begin(), content.peaks().end()}};
 }
 
 v1::Metrics MeasureClasses(const ScoreDistribution& positives, const ScoreDistribution& negatives) {

@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "cistream/v1/model.pb.h"
 #include "learn/metrics.h"
@@ -16,6 +17,7 @@ struct TrainedModel {
   v1::ModelInfo info;
   ScoreDistribution held_out_positives;  // both are empty if cross-validation was skipped
   ScoreDistribution held_out_negatives;
+  std::vector<v1::ContigPeaks> peaks;  // the positives, if they were regions
 };
 
 std::string EncodeModelFile(const TrainedModel& trained);

@@ -117,15 +117,22 @@ const WordTable& WordModel::table() const {
   return *table_;
 }
 
+// With a negative pair weight, a repeat can have no norm and so no score.
+std::optional<int> WordModel::shortest_scored() const {
+  return OptionalIf(std::ranges::min(kernel_.pair_weights()) >= 0, kernel_.word_length());
+}
+
 std::size_t WordModel::MemoryUse() const {
   return stored_.SpaceUsedLong() + TableSize(kernel_.word_length()) * sizeof(float);
 }
 
-StatusOr<std::vector<float>> WordModel::ScoreKnown(const Tile& tile, std::span<const Span> spans) const {
+StatusOr<std::vector<float>> WordModel::ScoreKnown(const Tile& tile, std::span<const Span> spans,
+                                                   const Task& task) const {
   std::vector<float> scores(spans.size());
-  std::ranges::transform(MeasureSpans(kernel_, &table(), tile.bases, spans), scores.begin(), [&](SpanSums sums) {
+  std::ranges::transform(MeasureSpans(kernel_, &table(), tile.bases, spans, task), scores.begin(), [&](SpanSums sums) {
     return sums.self > 0 ? static_cast<float>(sums.table / std::sqrt(sums.self) + stored_.bias()) : kNoScore;
   });
+  RETURN_IF_ERROR(task.Check());
   return scores;
 }
 

@@ -27,6 +27,7 @@ class WordModel : public Model {
   // Built on first use.
   [[nodiscard]] const WordTable& table() const;
 
+  [[nodiscard]] std::optional<int> shortest_scored() const override;
   [[nodiscard]] const WordModel* words() const override { return this; }
   [[nodiscard]] std::size_t MemoryUse() const override;
   void Save(v1::Predictor& predictor) const override { *predictor.mutable_words() = stored_; }
@@ -34,7 +35,8 @@ class WordModel : public Model {
  private:
   WordModel(WordKernel kernel, v1::WordPredictor stored) : kernel_(std::move(kernel)), stored_(std::move(stored)) {}
 
-  [[nodiscard]] StatusOr<std::vector<float>> ScoreKnown(const Tile& tile, std::span<const Span> spans) const override;
+  [[nodiscard]] StatusOr<std::vector<float>> ScoreKnown(const Tile& tile, std::span<const Span> spans,
+                                                        const Task& task) const override;
   [[nodiscard]] WordTable BuildTable() const;
 
   WordKernel kernel_;

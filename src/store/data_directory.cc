@@ -12,6 +12,7 @@
 #include <set>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_split.h"
 #include "base/atomic_file.h"
 #include "base/text.h"
 #include "model/sealed_file.h"
@@ -113,14 +114,14 @@ StatusOr<DataDirectory> DataDirectory::Open(const std::filesystem::path& root) {
                  Quoted(Trimmed(layout->bytes)));
   }
   // Old files get removed from these, which must never happen to folders that are someone else's.
-  for (const char* const folder : {"objects", "jobs", "daemons"}) {
+  for (const char* const folder : {"objects", "jobs", "daemons", "surveys", "staged"}) {
     if (layout.ok() || !std::filesystem::exists(path / folder, ignored)) continue;
     return BadInput("{} has a folder {} but is not a data directory; choose an empty one", path.string(), folder);
   }
   if (!layout.ok()) RETURN_IF_ERROR(WriteFileAtomically(path / "format", kLayout));
 
-  RETURN_IF_ERROR(MakePrivateFolder(path / "jobs"));
-  RETURN_IF_ERROR(MakePrivateFolder(path / "daemons"));
+  for (const char* const folder : {"jobs", "daemons", "surveys", "registered"})
+    RETURN_IF_ERROR(MakePrivateFolder(path / folder));
   std::vector<std::filesystem::path> folders = {path / "objects", path / "names"};
   for (const v1::ResourceKind kind : kKinds) folders.push_back(path / "names" / KindName(kind));
   for (const auto& folder : folders) {
@@ -135,12 +136,13 @@ StatusOr<DataDirectory> DataDirectory::Open(const std::filesystem::path& root) {
 StatusOr<File> DataDirectory::Lock() const {
   ASSIGN_OR_RETURN(File lock, File::Open(root_ / "lock", O_RDWR | O_CREAT, 0600));
   if (TEMP_FAILURE_RETRY(flock(lock.descriptor(), LOCK_EX)) != 0) return SystemError("locking the data directory");
+  RETURN_IF_ERROR(FinishCommit());
   return lock;
 }
 
-StatusOr<std::filesystem::path> DataDirectory::EntryPath(v1::ResourceKind kind, const std::string& name) const {
+StatusOr<std::string> DataDirectory::EntryPath(v1::ResourceKind kind, const std::string& name) const {
   RETURN_IF_ERROR(CheckResource(kind, name));
-  return root_ / "names" / KindName(kind) / name;
+  return fmt::format("{}/names/{}/{}", root_.native(), KindName(kind), name);
 }
 
 StatusOr<File> DataDirectory::NewFile() const {
@@ -149,20 +151,59 @@ StatusOr<File> DataDirectory::NewFile() const {
   return file;
 }
 
-Status DataDirectory::Keep(const File& file, v1::Resource& resource) const {
-  ASSIGN_OR_RETURN(const auto entry, EntryPath(resource.kind(), resource.name()));
-  ASSIGN_OR_RETURN(const SharedBytes content, file.Map());
-  resource.set_version(VersionOf(content.bytes));
-  resource.set_bytes(std::ssize(content.bytes));
-  *resource.mutable_added() = google::protobuf::util::TimeUtil::GetCurrentTime();
-  RETURN_IF_ERROR(file.Sync());
-
+Status DataDirectory::Keep(std::span<Addition> additions) const {
+  for (auto& [file, resource] : additions) {
+    RETURN_IF_ERROR(CheckResource(resource.kind(), resource.name()));
+    ASSIGN_OR_RETURN(const SharedBytes content, file->Map());
+    resource.set_version(VersionOf(content.bytes));
+    resource.set_bytes(std::ssize(content.bytes));
+    *resource.mutable_added() = google::protobuf::util::TimeUtil::GetCurrentTime();
+    RETURN_IF_ERROR(file->Sync());
+  }
   ASSIGN_OR_RETURN(const File lock, Lock());
-  const bool replaces = !absl::IsNotFound(Find(resource.kind(), resource.name()).status());
-  Status status = Publish(file, root_ / "objects" / resource.version());
-  if (status.ok()) status = WriteFileAtomically(entry, Seal(kEntryFormat, resource), 0600);
-  if (replaces || !status.ok()) RemoveUnnamedObjects();
-  return status;
+  const bool replaces = std::ranges::any_of(additions, [&](const Addition& addition) {
+    return !absl::IsNotFound(Find(addition.resource.kind(), addition.resource.name()).status());
+  });
+  const Status staged = Stage(additions);
+  RETURN_IF_ERROR(FinishCommit());
+  if (replaces || !staged.ok()) RemoveUnnamedObjects();
+  return staged;
+}
+
+// All that needs space on the disk happens before the rename.
+Status DataDirectory::Stage(std::span<Addition> additions) const {
+  std::error_code ignored;
+  std::filesystem::remove_all(root_ / "staged", ignored);
+  RETURN_IF_ERROR(MakePrivateFolder(root_ / "staged"));
+  for (const auto& [file, resource] : additions) {
+    RETURN_IF_ERROR(Publish(*file, root_ / "objects" / resource.version()));
+    RETURN_IF_ERROR(
+        WriteFileAtomically(root_ / "staged" / fmt::format("{}.{}", KindName(resource.kind()), resource.name()),
+                            Seal(kEntryFormat, resource), 0600));
+  }
+  if (rename((root_ / "staged").c_str(), (root_ / "committed").c_str()) != 0) return SystemError(root_.string());
+  return SyncFolder(root_);
+}
+
+// Needs the lock. Whoever takes it next completes what a crash interrupted.
+Status DataDirectory::FinishCommit() const {
+  const StatusOr<std::vector<std::string>> entries = NamesIn(root_ / "committed");
+  if (!entries.ok()) return Ok();
+  for (const std::string& entry : *entries) {
+    const std::filesystem::path folder = root_ / "names" / entry.substr(0, entry.find('.'));
+    if (rename((root_ / "committed" / entry).c_str(), (folder / entry.substr(entry.find('.') + 1)).c_str()) != 0)
+      return SystemError(folder.string());
+    RETURN_IF_ERROR(SyncFolder(folder));
+  }
+  rmdir((root_ / "committed").c_str());
+  return Ok();
+}
+
+std::string DataDirectory::StampOf(const v1::Resource& resource) const {
+  struct stat facts{};
+  stat((root_.native() + "/objects/" + resource.version()).c_str(), &facts);
+  return fmt::format("{} {} {} {}.{}", resource.version(), facts.st_ino, facts.st_size, facts.st_mtim.tv_sec,
+                     facts.st_mtim.tv_nsec);
 }
 
 StatusOr<v1::Resource> DataDirectory::Find(v1::ResourceKind kind, const std::string& name) const {
@@ -215,8 +256,8 @@ StatusOr<std::vector<v1::Resource>> DataDirectory::List(v1::ResourceKind kind) c
 Status DataDirectory::Remove(v1::ResourceKind kind, const std::string& name) const {
   ASSIGN_OR_RETURN(const auto entry, EntryPath(kind, name));
   ASSIGN_OR_RETURN(const File lock, Lock());
-  if (unlink(entry.c_str()) != 0) return errno == ENOENT ? NoSuchResource(kind, name) : SystemError(entry.string());
-  RETURN_IF_ERROR(SyncFolder(entry.parent_path()));
+  if (unlink(entry.c_str()) != 0) return errno == ENOENT ? NoSuchResource(kind, name) : SystemError(entry);
+  RETURN_IF_ERROR(SyncFolder(root_ / "names" / KindName(kind)));
   RemoveUnnamedObjects();
   return Ok();
 }
@@ -234,6 +275,11 @@ void DataDirectory::RemoveUnnamedObjects() const {
   }
   for (const std::string& version : NamesIn(root_ / "objects").value_or(std::vector<std::string>())) {
     if (!named.contains(version)) unlink((root_ / "objects" / version).c_str());
+  }
+  for (const std::string& survey : NamesIn(root_ / "surveys").value_or(std::vector<std::string>())) {
+    const std::vector<std::string> parts = absl::StrSplit(survey, '-');
+    if (parts.size() < 2 || !named.contains(parts[0]) || !named.contains(parts[1]))
+      unlink((root_ / "surveys" / survey).c_str());
   }
 }
 

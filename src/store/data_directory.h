@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,7 +24,10 @@ Status CheckResource(v1::ResourceKind kind, std::string_view name);
 // What a daemon keeps on disk:
 //   objects/VERSION    files, which never change
 //   names/KIND/NAME    a v1::Resource that points to one
-// Every change is one rename, so a crash leaves the old state or the new. Threads and processes may share a directory.
+//   surveys/MODEL-GENOME-...    what live tracks have computed from two versions, removed with either
+//   staged/, committed/    new entries, just before and after the rename that decides a change
+// Every change is decided by one rename, so a crash leaves the old state or the new. Threads and processes may share a
+// directory.
 class DataDirectory {
  public:
   // Makes the directory, for its owner alone, if it is missing. Removes what crashes left behind.
@@ -34,8 +38,17 @@ class DataDirectory {
   // An unnamed file to fill and then Keep.
   [[nodiscard]] StatusOr<File> NewFile() const;
 
-  // Stores a file from NewFile under the kind and name in `resource`, and fills in its version, size and time.
-  Status Keep(const File& file, v1::Resource& resource) const;
+  struct Addition {
+    const File* file;  // from NewFile
+    v1::Resource resource;
+  };
+
+  // Stores files under the kinds and names in their resources, all or none, and fills in their versions, sizes and
+  // time.
+  Status Keep(std::span<Addition> additions) const;
+
+  // The version, and what would show that its file has been written to or replaced since.
+  [[nodiscard]] std::string StampOf(const v1::Resource& resource) const;
 
   [[nodiscard]] StatusOr<v1::Resource> Find(v1::ResourceKind kind, const std::string& name) const;
 
@@ -58,8 +71,10 @@ class DataDirectory {
  private:
   explicit DataDirectory(std::filesystem::path root) : root_(std::move(root)) {}
 
-  [[nodiscard]] StatusOr<std::filesystem::path> EntryPath(v1::ResourceKind kind, const std::string& name) const;
+  [[nodiscard]] StatusOr<std::string> EntryPath(v1::ResourceKind kind, const std::string& name) const;
   [[nodiscard]] StatusOr<File> Lock() const;
+  Status Stage(std::span<Addition> additions) const;
+  Status FinishCommit() const;
   void RemoveUnnamedObjects() const;
 
   std::filesystem::path root_;

@@ -1,7 +1,12 @@
 #include "store/intake.h"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 
+#include "analysis/window_track.h"
+
+#include "base/atomic_file.h"
 #include "formats/bbi_reader.h"
 #include "formats/genome_file.h"
 #include "formats/two_bit.h"
@@ -9,11 +14,13 @@
 namespace cistream {
 namespace {
 
-v1::Resource NewResource(const Intake& intake) {
-  v1::Resource resource;
+StatusOr<v1::Resource> KeepAs(const DataDirectory& directory, const Intake& intake, const File& file,
+                              v1::Resource resource) {
   resource.set_kind(intake.kind);
   resource.set_name(intake.name);
-  return resource;
+  std::array additions = {DataDirectory::Addition{&file, std::move(resource)}};
+  RETURN_IF_ERROR(directory.Keep(additions));
+  return additions[0].resource;
 }
 
 StatusOr<v1::Resource> TakeInGenome(const DataDirectory& directory, const Intake& intake, const std::string& path,
@@ -22,20 +29,24 @@ StatusOr<v1::Resource> TakeInGenome(const DataDirectory& directory, const Intake
   if (genome->contigs().total_length() == 0) return BadInput("{}: the genome has no bases", label);
   ASSIGN_OR_RETURN(File packed, directory.NewFile());
   RETURN_IF_ERROR(WriteTwoBit(*genome, packed, task));
-  v1::Resource resource = NewResource(intake);
+  v1::Resource resource;
   resource.set_format("2bit");
   resource.mutable_genome()->set_contigs(genome->contigs().size());
   resource.mutable_genome()->set_bases(genome->contigs().total_length());
-  RETURN_IF_ERROR(directory.Keep(packed, resource));
-  return resource;
+  return KeepAs(directory, intake, packed, std::move(resource));
 }
 
-Status DescribeModel(const File& file, v1::Resource& resource) {
-  ASSIGN_OR_RETURN(const SharedBytes content, file.Map());
-  ASSIGN_OR_RETURN(const TrainedModel model, DecodeModelFile(content.bytes));
-  resource.set_format("cism");
-  *resource.mutable_model() = model.info;
-  return Ok();
+v1::Resource TrackResource(const BbiReader& reader) {
+  v1::Resource resource;
+  resource.set_kind(v1::RESOURCE_KIND_TRACK);
+  resource.set_format(reader.is_big_bed() ? "bigBed" : "bigWig");
+  v1::TrackInfo& info = *resource.mutable_track();
+  info.set_columns(reader.field_count());
+  info.set_bed_columns(reader.standard_field_count());
+  const bool sound = std::isfinite(reader.summary().min) && std::isfinite(reader.summary().max);
+  info.set_min(sound ? reader.summary().min : 0);
+  info.set_max(sound ? reader.summary().max : 1);
+  return resource;
 }
 
 // Lengths tell assemblies apart. A track may name contigs that the genome lacks, as long as it shares one.
@@ -70,13 +81,8 @@ Status FindGenomesOf(const ContigList& contigs, StoredCatalog& catalog, const In
 Status DescribeTrack(const File& file, StoredCatalog& catalog, const Intake& intake, v1::Resource& resource,
                      Task& task) {
   ASSIGN_OR_RETURN(const BbiReader reader, BbiReader::Open(file));
-  resource.set_format(reader.is_big_bed() ? "bigBed" : "bigWig");
-  v1::TrackInfo& info = *resource.mutable_track();
-  info.set_columns(reader.field_count());
-  info.set_bed_columns(reader.standard_field_count());
-  info.set_min(reader.summary().min);
-  info.set_max(reader.summary().max);
-  return FindGenomesOf(reader.contigs(), catalog, intake, info, task);
+  resource = TrackResource(reader);
+  return FindGenomesOf(reader.contigs(), catalog, intake, *resource.mutable_track(), task);
 }
 
 // Reads the whole file, so that one which was cut short is refused now and not when a model needs it.
@@ -102,16 +108,47 @@ Status DescribeSignal(const File& file, v1::Resource& resource, const Task& task
   return has_rows ? Ok() : BadInput("the file is empty");
 }
 
+Status TakeInPath(StoredCatalog& catalog, const Intake& intake, const std::string& path, Task& task) {
+  if (intake.kind == v1::RESOURCE_KIND_GENOME)
+    return TakeInGenome(catalog.directory(), intake, path, path, task).status();
+  ASSIGN_OR_RETURN(const SharedBytes content, MapFile(path));
+  ASSIGN_OR_RETURN(File copy, catalog.directory().NewFile());
+  RETURN_IF_ERROR(copy.Write(content.bytes));
+  return At(path, TakeIn(catalog, intake, copy, task).status());
+}
+
 }  // namespace
 
+StatusOr<v1::Resource> DescribeModelFile(const File& file) {
+  ASSIGN_OR_RETURN(const SharedBytes content, file.Map());
+  ASSIGN_OR_RETURN(const TrainedModel model, DecodeModelFile(content.bytes));
+  v1::Resource resource;
+  resource.set_kind(v1::RESOURCE_KIND_MODEL);
+  resource.set_format("cism");
+  *resource.mutable_model() = model.info;
+  if (!model.model->shortest_scored() || !InRange(model.info.window(), 1, kMaxWindow)) return resource;
+  const bool validated = !model.held_out_positives.empty() && !model.held_out_negatives.empty();
+  resource.mutable_track()->set_min(validated ? model.held_out_negatives.CutoffPassingAtLeast(0.99) : -2);
+  resource.mutable_track()->set_max(validated ? model.held_out_positives.CutoffPassingAtLeast(0.01) : 2);
+  return resource;
+}
+
+StatusOr<v1::Resource> DescribeTrackFile(const File& file, const std::string& genome) {
+  ASSIGN_OR_RETURN(const BbiReader reader, BbiReader::Open(file));
+  v1::Resource resource = TrackResource(reader);
+  resource.mutable_track()->add_genomes(genome);
+  return resource;
+}
+
 StatusOr<v1::Resource> TakeIn(StoredCatalog& catalog, const Intake& intake, const File& file, Task& task) {
-  v1::Resource resource = NewResource(intake);
+  v1::Resource resource;
   switch (intake.kind) {
     case v1::RESOURCE_KIND_GENOME:
       return TakeInGenome(catalog.directory(), intake, file.OwnPath(), "the file", task);
-    case v1::RESOURCE_KIND_MODEL:
-      RETURN_IF_ERROR(DescribeModel(file, resource));
+    case v1::RESOURCE_KIND_MODEL: {
+      ASSIGN_OR_RETURN(resource, DescribeModelFile(file));
       break;
+    }
     case v1::RESOURCE_KIND_TRACK:
       RETURN_IF_ERROR(DescribeTrack(file, catalog, intake, resource, task));
       break;
@@ -119,18 +156,23 @@ StatusOr<v1::Resource> TakeIn(StoredCatalog& catalog, const Intake& intake, cons
       RETURN_IF_ERROR(DescribeSignal(file, resource, task));
   }
   RETURN_IF_ERROR(task.Check());
-  RETURN_IF_ERROR(catalog.directory().Keep(file, resource));
-  return resource;
+  return KeepAs(catalog.directory(), intake, file, std::move(resource));
 }
 
-StatusOr<v1::Resource> TakeInPath(StoredCatalog& catalog, const Intake& intake, const std::string& path, Task& task) {
+StatusOr<bool> RegisterPath(StoredCatalog& catalog, const Intake& intake, const std::string& path, Task& task) {
   RETURN_IF_ERROR(CheckName(intake.name));
-  if (intake.kind == v1::RESOURCE_KIND_GENOME) return TakeInGenome(catalog.directory(), intake, path, path, task);
-  ASSIGN_OR_RETURN(const SharedBytes content, MapFile(path));
-  ASSIGN_OR_RETURN(File copy, catalog.directory().NewFile());
-  RETURN_IF_ERROR(copy.Write(content.bytes));
-  const StatusOr<v1::Resource> resource = TakeIn(catalog, intake, copy, task);
-  return resource.ok() ? resource : At(path, resource.status());
+  const DataDirectory& directory = catalog.directory();
+  const auto record = directory.root() / "registered" / fmt::format("{}.{}", KindName(intake.kind), intake.name);
+  std::string source;
+  if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored)) {
+    ASSIGN_OR_RETURN(const SharedBytes content, MapFile(path));
+    source = VersionOf(content.bytes);
+    if (ReadSmallFile(record, 100).value_or("") == source && directory.Read(intake.kind, intake.name).ok())
+      return false;
+  }
+  RETURN_IF_ERROR(TakeInPath(catalog, intake, path, task));
+  RETURN_IF_ERROR(WriteFileAtomically(record, source, 0600));
+  return true;
 }
 
 }  // namespace cistream

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/task.h"
 #include "cistream/v1/catalog.pb.h"
+
 #include "store/stored_catalog.h"
 
 namespace cistream {
@@ -18,7 +19,12 @@ struct Intake {
 // Checks and describes a file from DataDirectory::NewFile, and stores it. A genome is stored as 2bit.
 StatusOr<v1::Resource> TakeIn(StoredCatalog& catalog, const Intake& intake, const File& file, Task& task);
 
-// The same for a file of the daemon's own operator.
-StatusOr<v1::Resource> TakeInPath(StoredCatalog& catalog, const Intake& intake, const std::string& path, Task& task);
+// The resource that a model or a track would be stored as, once it has a name.
+StatusOr<v1::Resource> DescribeModelFile(const File& file);
+StatusOr<v1::Resource> DescribeTrackFile(const File& file, const std::string& genome);
+
+// Takes in a file that the daemon's operator names at start. If it is the same as at the last start and its name is
+// still in use, nothing changes, so that a restart does not undo a later replacement. Returns whether it was taken in.
+StatusOr<bool> RegisterPath(StoredCatalog& catalog, const Intake& intake, const std::string& path, Task& task);
 
 }  // namespace cistream

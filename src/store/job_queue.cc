@@ -24,26 +24,30 @@ JobQueue::JobQueue(JobLimits limits, std::optional<JobLog> log) : limits_(limits
   if (log_) threads_.emplace_back([this] { KeepLog(); });
 }
 
-Status JobQueue::CheckRoom(std::int64_t input_memory, std::int64_t peak_memory) const {
+Status JobQueue::MakeRoom(JobOrder& order, std::int64_t input_memory, std::int64_t peak_memory) {
   const std::scoped_lock lock(mutex_);
-  return CheckRoomLocked(input_memory, peak_memory);
+  if (order.input_memory == nullptr) inputs_.push_back(order.input_memory = std::make_shared<std::int64_t>());
+  *order.input_memory = input_memory;
+  order.peak_memory = peak_memory;
+  return CheckRoom(peak_memory);
 }
 
-Status JobQueue::CheckRoomLocked(std::int64_t input_memory, std::int64_t peak_memory) const {
+Status JobQueue::CheckRoom(std::int64_t peak_memory) {
   if (stopping_) return Error(StatusCode::kUnavailable, "the daemon is stopping");
   if (peak_memory > limits_.memory) {
     return Error(StatusCode::kResourceExhausted,
                  "the job needs about {} MiB of memory and only {} MiB are allowed; use fewer records or --threads",
                  peak_memory >> 20, limits_.memory >> 20);
   }
-  int waiting = 0;
-  std::int64_t held = input_memory;
-  for (const EntryPointer& entry : entries_) {
-    waiting += entry->claimed ? 0 : 1;
-    held += entry->claimed ? 0 : entry->order.input_memory;
+  const auto waiting = std::ranges::count(entries_, false, [](const EntryPointer& entry) { return entry->claimed; });
+  std::erase_if(inputs_, [](const auto& input) { return input.expired(); });
+  std::int64_t held = 0;
+  for (const auto& input : inputs_) {
+    if (const auto bytes = input.lock()) held += *bytes;
   }
   if (waiting >= limits_.waiting || held > limits_.memory) {
-    return Error(StatusCode::kResourceExhausted, "the queue is full, with {} jobs waiting; try again later", waiting);
+    return Error(StatusCode::kResourceExhausted,
+                 "the queue is full, with {} jobs and {} MiB of input waiting; try again later", waiting, held >> 20);
   }
   return Ok();
 }
@@ -61,7 +65,7 @@ StatusOr<std::shared_ptr<Job>> JobQueue::Submit(JobOrder order) {
   entry->order = std::move(order);
 
   const std::scoped_lock lock(mutex_);
-  RETURN_IF_ERROR(CheckRoomLocked(entry->order.input_memory, entry->order.peak_memory));
+  RETURN_IF_ERROR(CheckRoom(entry->order.peak_memory));
   if (log_) RETURN_IF_ERROR(log_->Write(state));
   entries_.push_back(entry);
   changed_.notify_all();
@@ -85,6 +89,7 @@ void JobQueue::Work() {
     changed_.wait(lock, [&] { return stopping_ || (entry = NextToRun()) != nullptr; });
     if (stopping_) return;
     entry->claimed = true;
+    entry->order.input_memory.reset();
     lock.unlock();
     Run(entry);
     lock.lock();
@@ -112,6 +117,7 @@ void JobQueue::End(const EntryPointer& entry, v1::Job state, const Status& outco
   entry->job->SetState(std::move(state));
   logging.unlock();
   const std::scoped_lock lock(mutex_);
+  entry->order.input_memory.reset();
   entry->order.peak_memory = 0;
   if (logged) entries_.remove(entry);
   changed_.notify_all();
@@ -183,9 +189,9 @@ Status JobQueue::Cancel(const std::string& id) {
   return HasEnded(job) ? Ok() : log_.value().RequestCancel(id);
 }
 
-std::size_t JobQueue::Count(v1::JobState state) const {
-  return static_cast<std::size_t>(std::ranges::count_if(
-      Entries(), [&](const EntryPointer& entry) { return entry->job->State().state() == state; }));
+std::int64_t JobQueue::Count(v1::JobState state) const {
+  return std::ranges::count_if(Entries(),
+                               [&](const EntryPointer& entry) { return entry->job->State().state() == state; });
 }
 
 void JobQueue::Stop() {

@@ -26,7 +26,8 @@ struct JobLimits {
 struct JobOrder {
   std::string kind;
   std::string name;
-  std::int64_t input_memory = 0;  // bytes that it holds while it waits
+  // Set by JobQueue::MakeRoom, in bytes.
+  std::shared_ptr<std::int64_t> input_memory;  // counts against the queue's limit for as long as this is held
   std::int64_t peak_memory = 0;
   int threads = 0;  // 0 for all
   // Sets the result and version of the message.
@@ -40,8 +41,9 @@ class JobQueue {
   JobQueue(JobLimits limits, std::optional<JobLog> log);
   ~JobQueue() { Stop(); }
 
-  // Fails with RESOURCE_EXHAUSTED if the job would not be taken now. Call it while input arrives, to refuse early.
-  [[nodiscard]] Status CheckRoom(std::int64_t input_memory, std::int64_t peak_memory) const;
+  // Books the memory that a job's input takes until it runs, and that it will take at most. Call it as input arrives:
+  // it fails with RESOURCE_EXHAUSTED as soon as the job could not be taken.
+  Status MakeRoom(JobOrder& order, std::int64_t input_memory, std::int64_t peak_memory);
 
   // The job is in the log when this returns.
   StatusOr<std::shared_ptr<Job>> Submit(JobOrder order);
@@ -52,7 +54,7 @@ class JobQueue {
   Status Cancel(const std::string& id);
 
   // This queue's jobs that are in the given state.
-  [[nodiscard]] std::size_t Count(v1::JobState state) const;
+  [[nodiscard]] std::int64_t Count(v1::JobState state) const;
 
   // Ends all jobs as failed, and waits for them.
   void Stop();
@@ -67,7 +69,7 @@ class JobQueue {
   };
   using EntryPointer = std::shared_ptr<Entry>;
 
-  [[nodiscard]] Status CheckRoomLocked(std::int64_t input_memory, std::int64_t peak_memory) const;
+  [[nodiscard]] Status CheckRoom(std::int64_t peak_memory);
   [[nodiscard]] EntryPointer NextToRun() const;
   [[nodiscard]] std::vector<EntryPointer> Entries() const;
   void Work();
@@ -82,6 +84,7 @@ class JobQueue {
   mutable std::mutex mutex_;
   std::condition_variable changed_;
   std::list<EntryPointer> entries_;  // until they have ended and the log says so
+  std::vector<std::weak_ptr<std::int64_t>> inputs_;
   bool stopping_ = false;
   std::vector<std::jthread> threads_;
 };

@@ -13,7 +13,7 @@ StatusOr<Versioned<T>> StoredCatalog::Get(v1::ResourceKind kind, const std::stri
     cache.Forget(name);
     return entry.status();
   }
-  return cache.Get(name, entry->version(), [&]() -> StatusOr<typename VersionCache<T>::Loaded> {
+  return cache.Get(name, directory_.StampOf(*entry), [&]() -> StatusOr<typename VersionCache<T>::Loaded> {
     ASSIGN_OR_RETURN(const DataDirectory::Stored stored, directory_.Read(kind, name));
     typename VersionCache<T>::Loaded loaded = {.value = {.version = stored.resource.version()}};
     RETURN_IF_ERROR(At(name, decode(stored.content, loaded)));

@@ -24,21 +24,24 @@ class VersionCache {
 
   explicit VersionCache(std::int64_t budget_bytes) : budget_(budget_bytes) {}
 
-  // Callers that want one name wait for one `load`, which may give a later version than was asked for.
-  StatusOr<Versioned<T>> Get(const std::string& name, const std::string& version,
+  // Loads again whenever `stamp`, which starts with a version, differs from the last. Callers that want one name wait
+  // for one `load`, which may give a later version than the stamp stands for.
+  StatusOr<Versioned<T>> Get(const std::string& name, const std::string& stamp,
                              const std::function<StatusOr<Loaded>()>& load) {
     std::unique_lock lock(mutex_);
     std::shared_ptr<Slot>& place = slots_[name];
     if (place == nullptr) place = std::make_shared<Slot>();
     const std::shared_ptr<Slot> slot = place;
     slot->last_use = ++uses_;
-    if (slot->loaded.value.version == version) return slot->loaded.value;
+    if (slot->stamp == stamp) return slot->loaded.value;
     lock.unlock();
 
     const std::scoped_lock loading(slot->loading);
-    if (slot->loaded.value.version == version) return slot->loaded.value;
+    if (slot->stamp == stamp) return slot->loaded.value;
     ASSIGN_OR_RETURN(Loaded loaded, load());
     lock.lock();
+    // What is later than the stamp must not be taken for it, should the name go back to that version.
+    slot->stamp = stamp.starts_with(loaded.value.version) ? stamp : "";
     std::swap(slot->loaded, loaded);
     while (slots_.size() > 1 && HeldBytes() > budget_) {
       slots_.erase(std::ranges::min_element(slots_, {}, [](const auto& entry) { return entry.second->last_use; }));
@@ -59,7 +62,8 @@ class VersionCache {
  private:
   struct Slot {
     std::mutex loading;
-    Loaded loaded;  // written under both `loading` and `mutex_`
+    Loaded loaded;  // these two are written under both `loading` and `mutex_`
+    std::string stamp;
     std::uint64_t last_use = 0;
   };
 

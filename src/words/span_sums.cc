@@ -119,7 +119,7 @@ std::size_t RunLength(const WordKernel& kernel, std::span<const Span> spans) {
     return span.length() >= kernel.word_length() && span.length() <= kLongestSharingSpan;
   };
   if (kernel.weighs_positions() || !can_share(spans[0])) return 1;
-  const std::int64_t last_start = spans[0].start + std::max(kRunBases, 16 * spans[0].length());
+  const std::int64_t last_start = spans[0].start + std::clamp(16 * spans[0].length(), kRunBases, kLongestSharingSpan);
   std::size_t count = 1;
   for (; count < spans.size(); ++count) {
     const Span before = spans[count - 1];
@@ -133,10 +133,10 @@ std::size_t RunLength(const WordKernel& kernel, std::span<const Span> spans) {
 }  // namespace
 
 std::vector<SpanSums> MeasureSpans(const WordKernel& kernel, const WordTable* table, Bases bases,
-                                   std::span<const Span> spans) {
+                                   std::span<const Span> spans, const Task& task) {
   std::vector<SpanSums> sums(spans.size());
   SpanMeasurer measurer(kernel, table);
-  for (std::size_t first = 0; first < spans.size();) {
+  for (std::size_t first = 0; first < spans.size() && !task.Cancelled();) {
     const std::size_t count = RunLength(kernel, spans.subspan(first));
     measurer.Measure(bases, spans.subspan(first, count), &sums[first]);
     first += count;

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "base/task.h"
 #include "dna/bases.h"
 #include "words/word_table.h"
 
@@ -15,8 +16,8 @@ struct SpanSums {
 };
 
 // Measures each span of `bases`. Consecutive spans that overlap share their work, as long as their starts and ends do
-// not go backwards. `table` may be null, if only the norms are wanted.
+// not go backwards. `table` may be null, if only the norms are wanted. Stops short if `task` is cancelled.
 std::vector<SpanSums> MeasureSpans(const WordKernel& kernel, const WordTable* table, Bases bases,
-                                   std::span<const Span> spans);
+                                   std::span<const Span> spans, const Task& task = Task());
 
 }  // namespace cistream

@@ -77,6 +77,23 @@ TEST(Scan, GivesEachWholeWindowItsOwnScore) {
   });
 }
 
+TEST(WindowTrack, KnowsItsGapsWithoutScoring) {
+  const auto model = MotifModel();
+  ForAll(200, [&](Random& random, int size) {
+    std::string letters = "A";
+    for (int i = 0; i < size / 4; ++i)
+      letters += std::string(random.Below(1U << random.Below(8)), 'N') +
+                 RandomDna(random, random.Below(1U << random.Below(8)));
+    const std::int64_t width = 1 + random.Below(60);
+    const WindowTrack track(model, GenomeOf({{"a", letters}}), {width, 1 + random.Below(width)});
+    if (track.CellCount(0) == 0) return;
+    std::vector<Base> flags;
+    for (const float value : Must(track.Values(0, {0, track.CellCount(0)}, Task())))
+      flags.push_back(std::isnan(value) ? 0 : kRepeat);
+    EXPECT_EQ(Must(track.CellsWithValues(0)), FlaggedRuns(flags, kRepeat));
+  });
+}
+
 TEST(Scan, MergesTheWindowsThatReachTheCutoff) {
   const World& world = World::Get();
   const Scan scan = Must(Scan::Create({}, MotifModel(), GenomeOf(world.contigs)));
@@ -136,7 +153,11 @@ TEST(SampleCells, SpreadsEvenlyOverContigsOfAnySize) {
     [[nodiscard]] const ContigList& contigs() const override { return list; }
     [[nodiscard]] Grid grid() const override { return {0, 50}; }
     [[nodiscard]] std::int64_t CellCount(std::int32_t contig) const override { return list[contig].length / 50; }
-    [[nodiscard]] StatusOr<std::vector<float>> Values(std::int32_t /*contig*/, Span cells) const override {
+    [[nodiscard]] StatusOr<std::vector<Span>> CellsWithValues(std::int32_t /*contig*/) const override {
+      return std::vector<Span>();
+    }
+    [[nodiscard]] StatusOr<std::vector<float>> Values(std::int32_t /*contig*/, Span cells,
+                                                      const Task& /*task*/) const override {
       return std::vector<float>(cells.size());
     }
   } source;

@@ -6,7 +6,7 @@ set -euo pipefail
 source "$(dirname "$0")/../../deploy/packages.sh"
 
 data=$(realpath "${CISTREAM_TEST_DATA:-$root/../shared/data}")
-install_packages "${build_packages[@]}" "${test_packages[@]}" hyperfine tabix time
+install_for_build "${test_packages[@]}" hyperfine tabix time
 build "$root/build" -DCISTREAM_TESTS=ON >&2
 PATH=$root/build/bin:$PATH
 export CISTREAM_BENCH_FILES=$root/build/bench

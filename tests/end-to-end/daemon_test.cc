@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "end-to-end/world_files.h"
+#include "store/catalog.h"
 
 namespace cistream::test {
 namespace {
@@ -112,11 +113,13 @@ TEST_F(Service, JobsQueueOutliveTheirClientsAndCanBeCancelled) {
   const std::string quick = Detach(*daemon, {"scan", "m", "--genome", "g"}, "quick");
   WaitUntil([&] { return JobRow(*daemon, slow)["stage"] == "training" && JobRow(*daemon, slow)["progress"] > 0; });
   EXPECT_EQ(JobRow(*daemon, quick)["state"], "queued");
+  ASSERT_EQ(daemon->Run({"genome", "remove", "g"}).status, 0);  // jobs hold their own
   EXPECT_THAT(Daemon(data).Run({"job", "cancel", slow}).Table().at(1), ElementsAre(slow, "cancelled"));
   EXPECT_GT(daemon->Run({"job", "watch", quick, "--json"}).Json()["predictions"]["count"], 0);
   EXPECT_EQ(daemon->Run({"job", "watch", slow}).status, 1);
   EXPECT_THAT(NamesOf(*daemon, "model"), ElementsAre("m"));
 
+  ASSERT_EQ(daemon->Run({"genome", "add", "g", genome}).status, 0);
   const Process attached(Words{Built("cistream")} + SlowTraining("g") + Words{"--name", "attached"},
                          daemon->ClientEnvironment());
   WaitUntil([&] { return daemon->Metric("cistream_jobs_running") == 1; });
@@ -159,6 +162,28 @@ TEST_F(Service, ADamagedFileLeavesTheRestWorking) {
   EXPECT_EQ(daemon->Run({"words", "m"}).status, 0);
   ASSERT_EQ(daemon->Run({"model", "add", "other", other}).status, 0);
   EXPECT_EQ(daemon->Run({"words", "other"}).status, 0);
+}
+
+TEST_F(Service, AGenomeThatIsDamagedWhileLoadedGivesNoWrongScore) {
+  const auto daemon = StartDaemon();
+  const Words scoring = {"score", "m", peaks, "--genome", "g"};
+  const std::string expected = daemon->Run(scoring).Text();
+  const std::string object = folder / ("data/objects/" + daemon->Run({"genome", "list"}).Table().at(1).at(1));
+  std::filesystem::resize_file(object, 4096);
+  EXPECT_THAT(daemon->Run(scoring).Refusal(), HasSubstr("the stored genome g is damaged"));
+  ASSERT_EQ(daemon->Run({"genome", "add", "g", genome}).status, 0);
+  EXPECT_EQ(daemon->Run(scoring).Text(), expected);
+}
+
+TEST_F(Service, ARestartDoesNotUndoAReplacement) {
+  const auto version_of_m = [](const Daemon& daemon) { return daemon.Run({"model", "list"}).Table().at(1).at(1); };
+  const std::string replacement =
+      StartDaemon()
+          ->Run({"model", "add", "m", folder.Write("2.cism", EncodeModelFile(*MotifModel(2))), "--json"})
+          .Json()["version"];
+  EXPECT_EQ(version_of_m(*StartDaemon()), replacement);
+  folder.Write("model.cism", EncodeModelFile(*MotifModel(3)));
+  EXPECT_EQ(version_of_m(*StartDaemon()), VersionOf(ReadFile(model)));
 }
 
 // A limit on file size fails writes as a full disk does, and needs no privileges.

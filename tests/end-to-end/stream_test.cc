@@ -90,6 +90,16 @@ TEST_F(Streams, ScoreAnyItemForSeveralModelsAndSurviveBadOnes) {
               HasSubstr("larger than max"));
 }
 
+TEST_F(Streams, ARequestThatCannotBeParsedIsNotTheEnd) {
+  const auto daemon = StartDaemon();
+  v1::StreamScoresRequest request = BatchFor({"m"}, {RegionRecord("chr1", 5000, 5200)});
+  request.mutable_batch()->clear_genome();
+  const ScoreStream call(*daemon, daemon->Channel());
+  EXPECT_THAT(Must(call.Ask(request)).errors(0).message(), HasSubstr("need a genome"));
+  request.mutable_batch()->set_genome("caf\xE9");
+  EXPECT_THAT(ErrorOf(call.Ask(request)), HasSubstr("UTF-8"));
+}
+
 TEST_F(Streams, FinishOnTheVersionThatTheyBeganWith) {
   const auto daemon = StartDaemon();
   const v1::StreamScoresRequest request = BatchFor({"m"}, {RegionRecord("chr1", 5000, 5200)});

@@ -104,6 +104,22 @@ TEST(BigBed, RoundTripsOverlappingRowsWithTheirDepth) {
   });
 }
 
+TEST(BbiReader, SurvivesAnyFourBadBytes) {
+  MemorySink sink;
+  const ContigList contigs = ContigsOf({"a", "b"}, 10'000);
+  BigBedWriter writer(sink, contigs, {"rows", "Rows", "Score"});
+  for (const std::int32_t contig : {0, 1}) Must(writer.Add({contig, {10, 20}}, "x\t0\t."));
+  Must(writer.Finish());
+  int refused = 0;
+  for (std::size_t place = 0; place + 4 <= sink.Share().bytes.size(); ++place) {
+    File file = Must(File::Scratch());
+    Must(file.Write(std::string(sink.Share().bytes).replace(place, 4, "\xFF\xFF\xFF\x7F")));
+    StatusOr<BbiReader> reader = BbiReader::Open(file);
+    refused += reader.ok() && reader->ReadRows([](const BedRow& /*row*/) { return Ok(); }).ok() ? 0 : 1;
+  }
+  EXPECT_GT(refused, 250);
+}
+
 TEST(BbiReader, RefusesAFileThatWasCutShort) {
   NEED_SHARED_DATA();
   const Folder folder;

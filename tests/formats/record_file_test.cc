@@ -68,7 +68,8 @@ TEST(RecordFile, ReadsPeaksHoweverTheyWereSaved) {
       ReplaceAll(clean, "1000000", "1,000,000"),
       ReplaceAll(clean, "1000200", "1000200.0"),
       ReplaceAll(with_row_names("\"\"\t"), "\t", ","),
-      with_row_names("")};
+      with_row_names(""),
+      header + "\"peak_1\"\t" + ReplaceAll(clean, "\n2", "\n\"peak_2\"\t2")};
   for (const std::string& table : tables) {
     for (const auto& [form, content] : SavedForms(table)) {
       EXPECT_EQ(DescribeRecords(content).value_or("refused"), "chr1 1000000 1000200 a 1000050 2.5\n2 0 30  -1 9\n")
@@ -84,6 +85,12 @@ TEST(RecordFile, TakesNoSummitFromBedsOwnColumns) {
   EXPECT_EQ(Must(DescribeRecords("chr1\t100\t400\tg\t9\t.\t0\t0\t0\t2\t1,1\t0,299\t3\t4\t5\n")),
             "chr1 100 400 g -1 9\n");
   EXPECT_EQ(Must(DescribeRecords("chr1\t100\t400\tb\t9\t.\t3.5\t-1\t-1\n")), "chr1 100 400 b -1 3.5\n");
+}
+
+TEST(RecordFile, TakesNoColourForARow) {
+  EXPECT_EQ(Must(DescribeRecords("chr1 100 400 a 9 + 100 400 255,0,0\n")), "chr1 100 400 a -1 9\n");
+  EXPECT_THAT(ErrorOf(DescribeRecords("chr1\t1\t2\nchr1\tNA\t400\ta\t9\t+\t100\t400\t255,0,0\n")),
+              HasSubstr("line 2: the start is \"NA\""));
 }
 
 TEST(RecordFile, ReadsFastaHoweverItWasSaved) {
@@ -111,6 +118,8 @@ TEST(RecordFile, NamesTheLineAndTheCause) {
       {row + "chr1\t5\t1.23457E+07\n", "line 2: the end is \"1.23457E+07\""},
       {row + "chr1\t1.000\t2.000\n", "line 2: the start is \"1.000\""},
       {row + "chr1\t5\n", "line 2:"},
+      {"chrom\tstart\tend\nchr1\t1.000\t2.000\nchr1\t3.000\t4.000\n", "line 2: the start"},
+      {"# MACS\nchr\tstart\tend\tlength\tabs_summit\nchr1\t101\t300\t200\t150\n", "counts from 1"},
       {"ACGTACGT\n", "line 1: \"ACGTACGT\" is neither"},
       {">a\nACGT>b\nAC\n", "line 2: a '>' stands inside"},
       {std::string("\xFF\xFE"

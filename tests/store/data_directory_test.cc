@@ -16,11 +16,11 @@ constexpr v1::ResourceKind kModelKind = v1::RESOURCE_KIND_MODEL;
 std::string KeepBytes(const DataDirectory& directory, const std::string& name, std::string_view bytes) {
   File file = Must(directory.NewFile());
   Must(file.Write(bytes));
-  v1::Resource resource;
-  resource.set_kind(kModelKind);
-  resource.set_name(name);
-  Must(directory.Keep(file, resource));
-  return resource.version();
+  std::array additions = {DataDirectory::Addition{&file, {}}};
+  additions[0].resource.set_kind(kModelKind);
+  additions[0].resource.set_name(name);
+  Must(directory.Keep(additions));
+  return additions[0].resource.version();
 }
 
 }  // namespace
@@ -68,6 +68,19 @@ TEST(DataDirectory, CleansUpAfterACrashButNeverGuesses) {
   std::filesystem::remove(folder / "format");
   EXPECT_THAT(ErrorOf(DataDirectory::Open(folder.path())), HasSubstr("not a data directory"));
   EXPECT_THAT(folder.Names("objects"), ElementsAre(version));
+}
+
+TEST(DataDirectory, CompletesAChangeOnlyIfItWasDecided) {
+  const Folder folder;
+  const DataDirectory directory = Must(DataDirectory::Open(folder.path()));
+  for (const std::string stage : {"staged", "committed"}) {
+    KeepBytes(directory, stage + ".1", stage);
+    std::filesystem::create_directory(folder / stage);
+    std::filesystem::rename(folder / fmt::format("names/model/{}.1", stage),
+                            folder / fmt::format("{0}/model.{0}.1", stage));
+    EXPECT_EQ(Must(DataDirectory::Open(folder.path())).Read(kModelKind, stage + ".1").ok(), stage == "committed");
+  }
+  EXPECT_EQ(folder.Names("objects").size(), 1U);
 }
 
 TEST(StoredCatalog, StaysWithinItsBudget) {

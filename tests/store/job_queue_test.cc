@@ -40,6 +40,17 @@ TEST(Concurrency, JobsWaitForMemoryAndAreRefusedPastTheLimits) {
   EXPECT_THAT(ErrorOf(OutcomeOf(Must(queue.Find(second->id()))), StatusCode::kUnavailable), HasSubstr("was stopped"));
 }
 
+TEST(JobQueue, CountsInputThatIsStillArriving) {
+  JobQueue queue({.memory = 100}, std::nullopt);
+  JobOrder first;
+  JobOrder second;
+  Must(queue.MakeRoom(first, 30, 60));
+  Must(queue.MakeRoom(first, 60, 60));
+  EXPECT_THAT(ErrorOf(queue.MakeRoom(second, 41, 60), StatusCode::kResourceExhausted), HasSubstr("queue is full"));
+  first = {};
+  Must(queue.MakeRoom(second, 100, 100));
+}
+
 TEST(Concurrency, QueuesOnOneDirectorySeeAndCancelEachOthersJobs) {
   const Folder folder;
   JobQueue owner({}, LogIn(folder));
