@@ -1,6 +1,7 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "base/large_array.h"
 #include "commands/commands.h"
 #include "session.h"
 
@@ -18,6 +19,7 @@ void AddCommands(Arguments& program) {
 }  // namespace cistream
 
 int main(int argc, char** argv) {
+  cistream::KeepFreedMemory();
   cistream::GlobalOptions options;
   cistream::Arguments::Run run;
   if (const auto exit_status = ParseCommandLine(argc, argv, cistream::AddCommands, options, run)) return *exit_status;

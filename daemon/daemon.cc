@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "absl/cleanup/cleanup.h"
+#include "base/large_array.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "grpc_server.h"
@@ -47,6 +48,7 @@ void PrepareProcess(const Settings& settings) {
     files.rlim_cur = files.rlim_max;
     setrlimit(RLIMIT_NOFILE, &files);
   }
+  KeepFreedMemory();
   StartLog(settings.quiet);
   LimitProcessThreads(settings.threads);
   LowerWorkerPriority();

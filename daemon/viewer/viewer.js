@@ -212,10 +212,10 @@ function tracksToShow(genome, scores) {
       range: rangeOf(scores),
       height: 220,
     });
-  if (live.survey?.predictions)
-    tracks.push({ url: `${live.folder}/predictions.bb`, name: "Predictions", color: COLORS.predictions });
   if (live.survey?.firstPeak)
     tracks.push({ url: `${live.folder}/peaks.bb`, name: "Training peaks", color: COLORS.peaks });
+  if (live.survey?.predictions)
+    tracks.push({ url: `${live.folder}/predictions.bb`, name: "Predictions", color: COLORS.predictions });
   for (const track of genome.tracks.filter(({ live, name }) => !live && checkedTracks.has(name))) {
     tracks.push({
       url: `${genome.name}/${track.link}`,

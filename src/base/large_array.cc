@@ -1,10 +1,18 @@
 #include "base/large_array.h"
 
+#include <malloc.h>
 #include <sys/mman.h>
 
 #include <new>
 
 namespace cistream {
+
+void KeepFreedMemory() {
+  // NOLINTBEGIN(concurrency-mt-unsafe)
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 16 << 20);
+  // NOLINTEND(concurrency-mt-unsafe)
+}
 
 std::shared_ptr<void> AllocatePages(std::size_t bytes) {
   constexpr std::size_t kHugePage = std::size_t{2} << 20;

@@ -10,6 +10,10 @@ namespace cistream {
 // Zeroed, page-aligned memory. Blocks of megabytes lie on huge pages, which makes random access about twice as fast.
 std::shared_ptr<void> AllocatePages(std::size_t bytes);
 
+// Makes malloc keep a few megabytes that are freed. Batches are about that size, and faulting them in anew for each one
+// costs a tenth of the time. Call it before there are threads.
+void KeepFreedMemory();
+
 // A zeroed array of fixed size for tables that are read at random.
 template <typename T>
 class LargeArray {

@@ -32,6 +32,15 @@ int Concurrency();
 // threads, so that sums taken piece by piece are reproducible.
 void ParallelFor(std::size_t count, std::size_t grain, const std::function<void(std::size_t, std::size_t)>& body);
 
+// The sum of part(begin, end) over those pieces, in their order.
+template <typename Sum, typename Part>
+Sum ParallelSum(std::size_t count, std::size_t grain, Sum start, const Part& part) {
+  std::vector<Sum> parts((count + grain - 1) / grain);
+  ParallelFor(count, grain, [&](std::size_t begin, std::size_t end) { parts[begin / grain] = part(begin, end); });
+  for (const Sum& addend : parts) start += addend;
+  return start;
+}
+
 // Calls body(i) for each i below `count`, `grain` at a time, and returns the error of the lowest i that failed.
 Status ParallelTry(std::size_t count, std::size_t grain, const std::function<Status(std::size_t)>& body);
 

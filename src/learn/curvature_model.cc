@@ -7,7 +7,7 @@
 #include <cmath>
 #include <utility>
 
-#include "base/status.h"
+#include "base/parallel.h"
 
 namespace cistream {
 namespace {
@@ -16,6 +16,7 @@ constexpr int kColumns = 16;
 constexpr int kOnes = kColumns - 1;
 constexpr int kColumnsKept = 10;
 constexpr int kMostTries = 60;
+constexpr std::size_t kRowsPerPiece = 8192;
 constexpr double kLeastScale = 1e-4;
 
 using Small = Eigen::Matrix<double, kColumns, 1>;
@@ -45,15 +46,33 @@ struct StepProblem {
 
   // Sets `step` to the one that the multipliers give, and returns the function's slope there.
   Small SlopeAt(const Small& multipliers, std::vector<double>& step) const {
-    Small slope = -multipliers;
-    slope[kOnes] = -sum;
+    Small start = -multipliers;
+    start[kOnes] = -sum;
     const double reach = 1 / scale;
-    for (std::size_t i = 0; i < step.size(); ++i) {
-      const Small row = RowOf(factor, i);
-      step[i] = std::clamp(-(gradient[i] + row.dot(multipliers)) * reach, lower[i], upper[i]);
-      slope += step[i] * row;
-    }
-    return slope;
+    return ParallelSum(step.size(), kRowsPerPiece, start, [&](std::size_t begin, std::size_t end) {
+      Small slope = Small::Zero();
+      for (std::size_t i = begin; i < end; ++i) {
+        const Small row = RowOf(factor, i);
+        step[i] = std::clamp(-(gradient[i] + row.dot(multipliers)) * reach, lower[i], upper[i]);
+        slope += step[i] * row;
+      }
+      return slope;
+    });
+  }
+
+  // What the sum of row * row' over the entries that are not clamped gains, as those change from `is_free`.
+  Square ChangeOfFreeRows(std::span<const double> step, std::span<char> is_free) const {
+    return ParallelSum<Square>(step.size(), kRowsPerPiece, Square::Zero(), [&](std::size_t begin, std::size_t end) {
+      Square change = Square::Zero();
+      for (std::size_t i = begin; i < end; ++i) {
+        const int freed = static_cast<int>(step[i] > lower[i] && step[i] < upper[i]) - is_free[i];
+        if (freed == 0) continue;
+        is_free[i] = static_cast<char>(is_free[i] + freed);
+        const Small row = RowOf(factor, i);
+        for (int column = 0; column < kColumns; ++column) change.col(column) += freed * row[column] * row;
+      }
+      return change;
+    });
   }
 
   // Moves the multipliers along `direction` to near the top, which is mostly one whole step away. Updates `slope` and
@@ -80,15 +99,10 @@ struct StepProblem {
 
   Small Maximise(Small multipliers, std::vector<double>& step) const {
     Small slope = SlopeAt(multipliers, step);
-    Square free_rows = Square::Zero();  // the sum of row * row' over the entries that are not clamped
-    std::vector<bool> is_free(step.size());
+    Square free_rows = Square::Zero();
+    std::vector<char> is_free(step.size());
     for (int tries = 0; tries < kMostTries && slope.lpNorm<Eigen::Infinity>() > 1e-6; ++tries) {
-      for (std::size_t i = 0; i < step.size(); ++i) {
-        if (is_free[i] == (step[i] > lower[i] && step[i] < upper[i])) continue;
-        is_free[i].flip();
-        const Small row = RowOf(factor, i);
-        free_rows.noalias() += (is_free[i] ? row : Small(-row)).lazyProduct(row.transpose());
-      }
+      free_rows += ChangeOfFreeRows(step, is_free);
       Square hessian = free_rows / scale + Square::Identity();
       hessian(kOnes, kOnes) = std::max(1.0, free_rows(kOnes, kOnes)) / scale;
       Climb(hessian.llt().solve(slope), multipliers, slope, step);

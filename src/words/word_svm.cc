@@ -45,7 +45,10 @@ class TableProduct : public KernelProduct {
   void Multiply(Rows rows, std::span<const double> values, bool exact, std::span<double> out) override {
     table_.Assign(Combine(units_, rows, values), exact ? Summing::kExact : Summing::kFast);
     ParallelFor(rows.size(), kSequencesPerPiece, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t i = begin; i < end; ++i) out[i] = units_[rows[i]].weight * table_.Sum(units_[rows[i]].bases);
+      for (std::size_t i = begin; i < end; ++i) {
+        if (i + 2 < end) Prefetch(units_[rows[i + 2]].bases);
+        out[i] = units_[rows[i]].weight * table_.Sum(units_[rows[i]].bases);
+      }
     });
   }
 

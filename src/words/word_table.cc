@@ -56,7 +56,10 @@ void AddAllWords(const WordKernel& kernel, std::span<const WeightedSequence> ter
   const unsigned shares = worth_sharing ? std::bit_floor(std::min<unsigned>(Concurrency(), kMostShares)) : 1;
   ParallelFor(shares, 1, [&](std::size_t index, std::size_t /*end*/) {
     const Share share = {(shares - 1) << kShareShift, static_cast<WordCode>(index) << kShareShift};
-    for (const WeightedSequence& term : terms) AddWords(kernel, term, share, sums);
+    for (std::size_t i = 0; i < terms.size(); ++i) {
+      if (i + 2 < terms.size()) Prefetch(terms[i + 2].bases);
+      AddWords(kernel, terms[i], share, sums);
+    }
   });
 }
 

@@ -16,6 +16,11 @@ struct WeightedSequence {
   double weight = 0;
 };
 
+// Starts loading a sequence that is wanted soon. A working set's lie far apart, where the processor cannot guess them.
+inline void Prefetch(Bases bases) {
+  for (std::size_t i = 0; i < std::min<std::size_t>(bases.size(), 512); i += 64) __builtin_prefetch(&bases[i]);
+}
+
 // How words are added up. 32-bit sums are faster, but lose digits on words that occur thousands of times.
 enum class Summing : std::uint8_t { kFast, kExact };
 

@@ -90,5 +90,5 @@ for preset in kmer-svm gkm-svm; do
   measure "train $preset, 11,847 + 1,200,000" cistream train neurons.fa --negatives 1200k.neg.fa --preset $preset --folds 0 -o out.cism
 done
 
-echo "In memory, and over gRPC"
+echo "In memory, over gRPC and over HTTP"
 benchmarks

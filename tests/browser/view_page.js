@@ -8,7 +8,7 @@ const browser = await chromium.launch({
   executablePath: execSync("command -v chromium", { encoding: "utf8" }).trim(),
   args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--no-proxy-server"],
 });
-const page = await browser.newPage({ viewport: { width: 1360, height: 660 } });
+const page = await browser.newPage({ viewport: { width: 1360, height: 740 } });
 const seen = { foreign: [], problems: [] };
 const isForeign = (url) => /^(http|ws)/.test(url.protocol) && url.origin !== new URL(viewer).origin;
 await page.route(isForeign, (route) => {

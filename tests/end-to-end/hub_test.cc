@@ -5,7 +5,7 @@
 
 #include "base/bytes.h"
 #include "end-to-end/world_files.h"
-#include "formats/two_bit_record.h"
+
 #include "support/bbi_files.h"
 
 namespace cistream::test {
@@ -17,14 +17,6 @@ nlohmann::json ReadHub(const std::string& hub, const std::string& contig, std::i
   return RunProgram(
              {"node", SourceFile("tests/browser/read_hub.js"), hub, contig, std::to_string(start), std::to_string(end)})
       .Json();
-}
-
-// The link of the one track whose line has `ending`.
-std::string LinkIn(const std::string& hub_url, const std::string& ending) {
-  const std::string hub = Fetch(hub_url).body;
-  const std::size_t end = hub.find(ending + "\n") + ending.size();
-  const std::size_t start = hub.rfind(' ', end) + 1;
-  return ReplaceAll(hub_url, "hub.txt", hub.substr(start, end - start));
 }
 
 void ExpectSameLevels(const nlohmann::json& live, const nlohmann::json& stored) {
@@ -110,19 +102,11 @@ TEST_F(Hub, ReadersGetTheStoredValuesFromALiveTrackAtEveryLevel) {
             Cistream({"score", model, peaks, "--genome", genome}).Text());
 }
 
-// The 2bit file points many contigs at one sequence, which gives a genome of 1.1 Gb at little cost.
 TEST_F(Hub, ReadsPastFourGibibytes) {
   Random random(1);
-  TwoBitPacker packer;
-  packer.Append(EncodeBases(RandomDna(random, 4'000'000)));
-  constexpr U32 kCopies = 280;
-  std::string two_bit;
-  AppendBytes(two_bit, U32{0x1A412743}, U32{0}, kCopies, U32{0});
-  for (U32 copy = 100; copy < 100 + kCopies; ++copy)
-    AppendBytes(two_bit.append(fmt::format("\x04z{}", copy)), U32{16 + 9 * kCopies});
-  const Daemon daemon(data, {"--live-step", "1", "--genome", "g=" + folder.Write("g.2bit", two_bit + packer.Finish()),
-                             "--model", "m=" + model});
-  const std::string contig = fmt::format("z{}", 99 + kCopies);
+  const std::string copies = folder.Write("g.2bit", TwoBitOfCopies(EncodeBases(RandomDna(random, 4'000'000)), 280));
+  const Daemon daemon(data, {"--live-step", "1", "--genome", "g=" + copies, "--model", "m=" + model});
+  const std::string contig = "z379";
   ASSERT_EQ(
       daemon
           .Run({"scan", "m", "--genome", "g", "--step", "1", "--region", contig, "--name", "last", "--min-score", "1"})

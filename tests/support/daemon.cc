@@ -53,6 +53,13 @@ HttpAnswer Fetch(const std::string& url, const std::string& headers, const std::
   return answer;
 }
 
+std::string LinkIn(const std::string& hub_url, const std::string& ending) {
+  const std::string hub = Fetch(hub_url).body;
+  const std::size_t end = hub.find(ending + "\n") + ending.size();
+  const std::size_t start = hub.rfind(' ', end) + 1;
+  return ReplaceAll(hub_url, "hub.txt", hub.substr(start, end - start));
+}
+
 Daemon::Daemon(std::string data, const Words& arguments, const Environment& environment)
     : data_(std::move(data)),
       process_(Words{Built("cistreamd"), "--data", data_, "--grpc", "127.0.0.1:0", "--http", "127.0.0.1:0"} + arguments,

@@ -37,6 +37,9 @@ struct HttpAnswer {
 // One HTTP/1.0 request to an http:// URL on loopback. Each of `headers` ends with CRLF.
 HttpAnswer Fetch(const std::string& url, const std::string& headers = "", const std::string& method = "GET");
 
+// The URL of the first file with this ending that a hub links to.
+std::string LinkIn(const std::string& hub_url, const std::string& ending);
+
 // A real cistreamd on free loopback ports, ready to serve.
 class Daemon {
  public:

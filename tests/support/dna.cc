@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
+#include "base/bytes.h"
 #include "base/text.h"
 #include "formats/genome_file.h"
+#include "formats/two_bit_record.h"
 #include "support/checks.h"
 #include "support/files.h"
 
@@ -65,6 +67,16 @@ std::string AsFasta(const std::vector<NamedSequence>& sequences, std::size_t wid
 std::shared_ptr<const Genome> GenomeOf(const std::vector<NamedSequence>& contigs) {
   const Folder folder;
   return Must(OpenGenomeFile(folder.Write("genome.fa", AsFasta(contigs)), "genome.fa", Task()));
+}
+
+std::string TwoBitOfCopies(Bases bases, std::uint32_t copies) {
+  std::string file;
+  AppendBytes(file, U32{0x1A412743}, U32{0}, copies, U32{0});
+  for (U32 copy = 100; copy < 100 + copies; ++copy)
+    AppendBytes(file.append(fmt::format("\x04z{}", copy)), U32{16 + 9 * copies});
+  TwoBitPacker packer;
+  packer.Append(bases);
+  return file + packer.Finish();
 }
 
 v1::Records SequenceRecords(const std::vector<std::string>& sequences) {

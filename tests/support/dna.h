@@ -27,6 +27,9 @@ struct NamedSequence {
 std::string AsFasta(const std::vector<NamedSequence>& sequences, std::size_t width = 60);
 std::shared_ptr<const Genome> GenomeOf(const std::vector<NamedSequence>& contigs);
 
+// A 2bit file whose contigs z100, z101 and so on all point at one sequence: a large genome at little cost.
+std::string TwoBitOfCopies(Bases bases, std::uint32_t copies);
+
 v1::Records SequenceRecords(const std::vector<std::string>& sequences);
 v1::Record RegionRecord(const std::string& contig, std::int64_t start, std::int64_t end);
 

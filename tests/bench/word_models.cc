@@ -4,7 +4,6 @@
 #include <bigWig.h>
 #include <google/protobuf/empty.pb.h>
 #include <grpcpp/impl/client_unary_call.h>
-#include <hwy/targets.h>
 
 #include <algorithm>
 #include <chrono>
@@ -14,9 +13,8 @@
 #include "analysis/scan.h"
 #include "analysis/training.h"
 #include "base/parallel.h"
+#include "bench/bench.h"
 #include "cistream/v1/scoring.grpc.pb.h"
-#include "formats/fasta_reader.h"
-#include "store/catalog.h"
 #include "support/checks.h"
 #include "support/daemon.h"
 #include "support/dna.h"
@@ -24,36 +22,6 @@
 
 namespace cistream::test {
 namespace {
-
-using Clock = std::chrono::steady_clock;
-
-std::string BenchFile(const std::string& name) { return EnvironmentVariable("CISTREAM_BENCH_FILES") + "/" + name; }
-
-std::shared_ptr<const TrainedModel> LoadModel(const std::string& name) {
-  return Must(FileCatalog().GetModel(BenchFile(name))).item;
-}
-
-std::shared_ptr<const Genome> Chr20() {
-  static const auto genome = Must(FileCatalog().GetGenome(BenchFile("chr20.2bit"), Task())).item;
-  return genome;
-}
-
-std::vector<std::string> ReadSequences(const std::string& name) {
-  std::vector<std::string> sequences;
-  LineReader lines = Must(LineReader::Open(BenchFile(name)));
-  Must(ReadFasta(lines, [&](const FastaPiece& piece) { return sequences.emplace_back(piece.letters), Ok(); }));
-  return sequences;
-}
-
-// The arguments are the threads, and 512 or 256 for AVX-512 or AVX2. Other machines use their best for both.
-template <typename Work>
-void TimeOnCpu(benchmark::State& state, const Work& work) {
-  hwy::DisableTargets(state.range(1) == 256 ? HWY_AVX3 | HWY_AVX3_DL : 0);
-  state.SetLabel(hwy::TargetName(hwy::SupportedAndGeneratedTargets().front()));
-  hwy::GetChosenTarget().DeInit();
-  while (state.KeepRunning()) Must(RunWithThreads(static_cast<int>(state.range(0)), work));
-  hwy::DisableTargets(0);
-}
 
 void Train(benchmark::State& state, const std::string& set) {
   const std::vector<std::string> positives = ReadSequences(set + ".pos.fa");
@@ -187,7 +155,7 @@ void Query1kb(benchmark::State& state, bool during_job) {
   if (!during_job) return;
   const auto asked = Clock::now();
   state.SetLabel("the job was " + daemon.Run({"job", "cancel", job}).Table().at(1).at(1));
-  state.counters["cancel_ms"] = std::chrono::duration<double, std::milli>(Clock::now() - asked).count();
+  state.counters["cancel_ms"] = MillisecondsSince(asked);
 }
 
 void StreamChr20(benchmark::State& state) {
@@ -204,16 +172,6 @@ void StreamChr20(benchmark::State& state) {
     for (v1::StreamTrackResponse response; stream->Read(&response);) benchmark::DoNotOptimize(response);
     MustSucceed(stream->Finish());
   }
-}
-
-void OnCpus(benchmark::internal::Benchmark* timing) {
-  timing->ArgNames({"threads", "bits"})
-      ->Args({1, 512})
-      ->Args({2, 512})
-      ->Args({1, 256})
-      ->UseRealTime()
-      ->Unit(benchmark::kMillisecond)
-      ->MinTime(2);
 }
 
 void AsRequests(benchmark::internal::Benchmark* timing) {
