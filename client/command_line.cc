@@ -31,6 +31,11 @@ void Arguments::Text(const std::string& name, std::string& value, const std::str
   app_.add_option(name, value, help)->required(!name.starts_with('-'))->check(not_empty);
 }
 
+void Arguments::OptionalPositional(const std::string& name, std::string& value, const std::string& help) {
+  Text(name, value, help);
+  app_.get_option(name)->required(false);
+}
+
 void Arguments::Flag(const std::string& name, bool& value, const std::string& help) {
   app_.add_flag(name, value, help);
 }

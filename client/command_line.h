@@ -26,6 +26,7 @@ class Arguments {
   Arguments(CLI::App& app, Run& chosen) : app_(app), chosen_(chosen) {}
 
   void Text(const std::string& name, std::string& value, const std::string& help);
+  void OptionalPositional(const std::string& name, std::string& value, const std::string& help);
   void Flag(const std::string& name, bool& value, const std::string& help);
 
   // These call `set` only if the option is given.

@@ -10,7 +10,7 @@ namespace {
 
 void AddCommands(Arguments& program) {
   for (const auto add : {AddTrainCommand, AddNegativesCommand, AddEvaluateCommand, AddScoreCommand, AddScanCommand,
-                         AddWordsCommand, AddHubCommand, AddResourceCommands, AddJobCommands}) {
+                         AddWordsCommand, AddMotifCommands, AddHubCommand, AddResourceCommands, AddJobCommands}) {
     add(program);
   }
 }

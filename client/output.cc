@@ -1,9 +1,11 @@
 #include "output.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
+
 #include <google/protobuf/util/json_util.h>
 
+#include <array>
+#include <charconv>
 #include <cmath>
 #include <cstdio>
 #include <nlohmann/json.hpp>
@@ -79,9 +81,18 @@ StatusOr<Table> Table::Open(const std::string& path, TableStyle style, std::vect
   return Table(std::move(output), style, std::move(columns));
 }
 
+StatusOr<Table> Table::Open(const std::string& path, TableStyle style, const google::protobuf::Descriptor& row_type) {
+  std::vector<std::string> columns(row_type.field_count());
+  for (int i = 0; i < row_type.field_count(); ++i) columns[i] = row_type.field(i)->name();
+  return Open(path, style, std::move(columns));
+}
+
 Table::Table(Output output, TableStyle style, std::vector<std::string> columns)
     : output_(std::move(output)), style_(style), columns_(std::move(columns)) {
-  if (style_ == TableStyle::kWithHeader) buffer_ = fmt::format("{}\n", fmt::join(columns_, "\t"));
+  if (style_ == TableStyle::kWithHeader) {
+    for (const std::string& column : columns_) AddCell(column);
+    buffer_ += '\n';
+  }
   if (style_ != TableStyle::kJson) return;
   buffer_ = R"({"rows":[)";
   for (std::string& column : columns_) column = Json(column).dump() + ':';
@@ -121,6 +132,29 @@ void Table::AddCell(std::int64_t number) {
   StartCell();
   const fmt::format_int digits(number);
   buffer_.append(digits.data(), digits.size());
+}
+
+void Table::AddCell(double number) {
+  StartCell();
+  std::array<char, 32> digits{};
+  buffer_.append(digits.data(), std::to_chars(digits.begin(), digits.end(), number, std::chars_format::general, 6).ptr);
+}
+
+void Table::AddCell(std::span<const float> numbers) {
+  for (const float number : numbers) AddCell(number);
+}
+
+void Table::AddCell(const google::protobuf::Message& fields) {
+  using Field = google::protobuf::FieldDescriptor;
+  const google::protobuf::Reflection& values = *fields.GetReflection();
+  for (int i = 0; i < fields.GetDescriptor()->field_count(); ++i) {
+    const Field* const field = fields.GetDescriptor()->field(i);
+    if (field->type() == Field::TYPE_STRING) AddCell(values.GetString(fields, field));
+    if (field->type() == Field::TYPE_FLOAT) AddCell(values.GetFloat(fields, field));
+    if (field->type() == Field::TYPE_DOUBLE) AddCell(values.GetDouble(fields, field));
+    if (field->type() == Field::TYPE_INT32) AddCell(std::int64_t{values.GetInt32(fields, field)});
+    if (field->type() == Field::TYPE_INT64) AddCell(values.GetInt64(fields, field));
+  }
 }
 
 Status Table::Flush() {

@@ -5,6 +5,7 @@
 #include <concepts>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -40,7 +41,17 @@ class Table {
  public:
   static StatusOr<Table> Open(const std::string& path, TableStyle style, std::vector<std::string> columns);
 
-  // One text, whole number or float for each column.
+  // With a column for each field of a message.
+  static StatusOr<Table> Open(const std::string& path, TableStyle style, const google::protobuf::Descriptor& row_type);
+
+  template <typename Messages>
+  Status WriteMessages(const Messages& rows) {
+    for (const google::protobuf::Message& row : rows) AddRow(row);
+    return Flush();
+  }
+
+  // One text or number for each column; or a span of floats or a message for several. A double, which is for p-values,
+  // gets six digits.
   template <typename... Cells>
   void AddRow(const Cells&... cells) {
     StartRow();
@@ -60,7 +71,10 @@ class Table {
   void StartCell();
   void AddCell(std::string_view text);
   void AddCell(float number);
+  void AddCell(double number);
   void AddCell(std::int64_t number);
+  void AddCell(std::span<const float> numbers);
+  void AddCell(const google::protobuf::Message& fields);
 
   Output output_;
   TableStyle style_;

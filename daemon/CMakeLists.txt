@@ -2,7 +2,8 @@
 add_compile_options($<$<CONFIG:Release>:-O2>)
 
 # The client hosts these too, when it runs without a daemon.
-add_library(cistream_services STATIC services/call.cc services/catalog_service.cc services/hub_service.cc services/site.cc services/job_files.cc services/job_service.cc
+add_library(cistream_services STATIC services/call.cc services/catalog_service.cc services/hub_service.cc services/site.cc
+  services/motif_service.cc services/motif_sets.cc services/job_files.cc services/job_service.cc
   services/scoring_service.cc services/services.cc)
 target_include_directories(cistream_services PUBLIC .)
 target_link_libraries(cistream_services PUBLIC cistream_tracks cistream_grpc PRIVATE cistream_warnings)

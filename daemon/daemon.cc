@@ -73,8 +73,8 @@ Status Register(StoredCatalog& catalog, v1::ResourceKind kind, std::span<const s
   return Ok();
 }
 
-Site SiteFor(const Settings& settings, Address http, std::string secret) {
-  Site site = {settings.public_url, std::move(secret), settings.published, settings.hubs.email};
+WebSite SiteFor(const Settings& settings, Address http, std::string secret) {
+  WebSite site = {settings.public_url, std::move(secret), settings.published, settings.hubs.email};
   while (site.base_url.ends_with('/')) site.base_url.pop_back();
   if (!site.base_url.empty()) return site;
   std::array<char, 256> host{};
@@ -98,7 +98,7 @@ std::string MetricsPage(const RequestMetrics& metrics, const Guard& guard, const
        {"cistream_live_windows_total", "Windows scored on demand for live tracks.", hubs.blocks().cells_computed}}));
 }
 
-Status PrintReadyLine(const Address& grpc, const Address& http, const Site& site, const DataDirectory& directory) {
+Status PrintReadyLine(const Address& grpc, const Address& http, const WebSite& site, const DataDirectory& directory) {
   ASSIGN_OR_RETURN(const v1::GetLinksResponse links, site.Links(directory));
   const std::map<std::string, std::string> hubs(links.hubs().begin(), links.hubs().end());
   std::cout << nlohmann::json{{"grpc", grpc.ToString()},
@@ -150,7 +150,7 @@ Status RunDaemon(const Settings& settings) {
 
   ASSIGN_OR_RETURN(std::unique_ptr<HttpServer> http, HttpServer::Listen(http_address));
   ASSIGN_OR_RETURN(std::string secret, directory.Secret("hub-secret"));
-  const Site site = SiteFor(settings, http->address(), std::move(secret));
+  const WebSite site = SiteFor(settings, http->address(), std::move(secret));
   ASSIGN_OR_RETURN(const GrpcServer grpc, StartGrpcServer(settings, {guard, catalog, jobs, &catalog, &site}, guard));
   grpc.server->GetHealthCheckService()->SetServingStatus(false);
   const absl::Cleanup stop_http = [&] { http.reset(); };  // before what its routes refer to

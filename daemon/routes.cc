@@ -57,7 +57,7 @@ HttpReply Routes::operator()(std::string_view path) const {
 
 StatusOr<HttpReply> Routes::Answer(Parts parts) const {
   const bool knows_secret = IsSecret(parts[0], site.secret);
-  if (!knows_secret && (parts[0] != Site::kPublic || !site.Publishes(parts[1]))) return NoSuchPath();
+  if (!knows_secret && (parts[0] != WebSite::kPublic || !site.Publishes(parts[1]))) return NoSuchPath();
   if (knows_secret && (parts.size() == 2 || parts[1] == kViewerFolder)) {
     ASSIGN_OR_RETURN(HttpReply reply, AnswerViewer(parts.subspan(1)));
     reply.headers = {{"Content-Security-Policy", kViewerPolicy}, {"Referrer-Policy", "no-referrer"}};

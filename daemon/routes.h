@@ -13,7 +13,7 @@ namespace cistream {
 
 // What the HTTP port answers at each path. All that it refers to must outlive it.
 struct Routes {
-  const Site& site;
+  const WebSite& site;
   std::string grpc_address;
   Hubs& hubs;
   StoredCatalog& catalog;

@@ -29,30 +29,37 @@ cistream_layer(dna
 
 cistream_layer(formats
   SOURCES input_file.cc line_reader.cc fields.cc bed_reader.cc fasta_reader.cc record_file.cc typed_region.cc
+    motif_file.cc motif_reader.cc
     two_bit_record.cc two_bit.cc indexed_fasta.cc genome_file.cc
     bbi_layout.cc bbi_reader.cc bbi_trees.cc bbi_writer.cc big_bed_writer.cc big_wig_writer.cc
   USES cistream_dna
   HIDES PkgConfig::htslib PkgConfig::libdeflate ${BIGWIG_LIBRARY})
 
 cistream_layer(learn
-  SOURCES curvature_model.cc folds.cc kernel_svm.cc metrics.cc
+  SOURCES curvature_model.cc folds.cc kernel_svm.cc metrics.cc statistics.cc
   USES cistream_base
-  HIDES Eigen3::Eigen)
+  HIDES Boost::headers Eigen3::Eigen)
 
 cistream_layer(words
   SOURCES kernel.cc span_sums.cc word_list.cc word_svm.cc word_table.cc
   KERNELS pair_sums.cc smoothing.cc word_code.cc
   USES cistream_dna cistream_learn)
 
+cistream_layer(motifs
+  SOURCES clusters.cc comparison.cc contrast.cc discovery.cc enrichment.cc modules.cc spacing.cc weight_matrix.cc
+  KERNELS affinity.cc site_filter.cc
+  USES cistream_formats cistream_words)
+
 cistream_layer(model
   SOURCES cross_validation.cc model.cc presets.cc relatives.cc sealed_file.cc trained_model.cc word_model.cc
     word_recipe.cc
-  USES cistream_formats cistream_words cistream_proto
+  USES cistream_motifs cistream_proto
   HIDES Boost::headers PkgConfig::libdeflate PkgConfig::xxhash)
 
 cistream_layer(analysis
   SOURCES record_set.cc record_scores.cc evaluation.cc variant.cc peaks.cc negatives.cc examples.cc training.cc top_words.cc
     track_source.cc window_track.cc cutoff.cc predictions.cc scan.cc
+    matched_sets.cc motif_messages.cc motif_scan.cc set_comparison.cc
   USES cistream_model
   HIDES absl::btree absl::flat_hash_set Boost::headers)
 

@@ -11,6 +11,7 @@ void AddScoreCommand(Arguments& program);
 void AddScanCommand(Arguments& program);
 void AddWordsCommand(Arguments& program);
 void AddResourceCommands(Arguments& program);
+void AddMotifCommands(Arguments& program);
 void AddHubCommand(Arguments& program);
 void AddJobCommands(Arguments& program);
 

@@ -6,7 +6,6 @@
 namespace cistream {
 
 void ExampleOptions::Declare(Arguments& arguments, const std::string& default_width) {
-  arguments.Text("INPUT", positives, "The positives: peaks or sequences");
   arguments.Text("--genome", genome, kGenomeHelp);
   arguments.Number(
       "--ratio", [this](double ratio) { settings_.set_ratio(ratio); }, "Negatives to draw per positive (default: 1)");
@@ -18,6 +17,14 @@ void ExampleOptions::Declare(Arguments& arguments, const std::string& default_wi
       "--top", [this](int top) { settings_.mutable_peaks()->set_top(top); },
       "Keep the N strongest peaks, by signalValue or else score");
   arguments.Flag("--skip-invalid", skip_invalid_, kSkipHelp);
+}
+
+Status ExampleOptions::OpenInputs() {
+  for (const std::string* const argument : {&positives, &negatives, &exclude}) {
+    ASSIGN_OR_RETURN(Input input, Input::Open(*argument, argument == &exclude));
+    inputs_.push_back(std::move(input));
+  }
+  return Ok();
 }
 
 StatusOr<v1::ExampleSettings> ExampleOptions::Settings(Session& session) const {

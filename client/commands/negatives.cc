@@ -9,6 +9,7 @@ namespace {
 class NegativesCommand {
  public:
   void Declare(Arguments& arguments) {
+    arguments.Text("INPUT", examples_.positives, kPositivesHelp);
     examples_.Declare(arguments, "given");
     arguments.Text("-o,--output", output_, kOutputHelp);
   }
@@ -16,17 +17,14 @@ class NegativesCommand {
   Status Run(Session& session) {
     RETURN_IF_ERROR(CheckDistinct({output_}, {examples_.positives, examples_.exclude, examples_.genome}));
     v1::DrawNegativesRequest first;
-    ASSIGN_OR_RETURN(*first.mutable_examples(), examples_.Settings(session));
-    ASSIGN_OR_RETURN(Input positives, Input::Open(examples_.positives));
-    ASSIGN_OR_RETURN(Input exclude, Input::Open(examples_.exclude, true));
+    RETURN_IF_ERROR(examples_.Open(session, first));
     ASSIGN_OR_RETURN(Table table, Table::Open(output_, session.Style(TableStyle::kBare), {"chrom", "start", "end"}));
     JobFollower follower(session);
     RETURN_IF_ERROR(session.Exchange(
         &v1::JobService::Stub::DrawNegatives,
         [&](const Send<v1::DrawNegativesRequest>& send) -> Status {
           RETURN_IF_ERROR(send(first));
-          RETURN_IF_ERROR(positives.SendAs(&v1::DrawNegativesRequest::mutable_positives, send));
-          return exclude.SendAs(&v1::DrawNegativesRequest::mutable_exclude, send);
+          return examples_.SendRecords(send);
         },
         [&](const v1::DrawNegativesResponse& response) {
           if (response.has_job()) follower.Show(response.job());

@@ -1,4 +1,4 @@
-// `genome`, `model`, `signal` and `track`, each with add, list, get and remove.
+// `genome`, `model`, `signal`, `track` and `library`, each with add, list, get and remove.
 
 #include <fcntl.h>
 #include <fmt/ranges.h>
@@ -32,6 +32,7 @@ std::string DetailOf(const v1::Resource& resource) {
     return fmt::format("on {}", resource.track().genomes().empty()
                                     ? "no genome"
                                     : fmt::to_string(fmt::join(resource.track().genomes(), ", ")));
+  if (resource.has_motifs()) return fmt::format("{} motifs", resource.motifs());
   if (!resource.has_model()) return resource.damage();
   const v1::ModelInfo& model = resource.model();
   return model.recipe().preset() + (model.has_cv() ? fmt::format(", auROC {:.3f}", model.cv().auroc()) : "");
@@ -140,14 +141,15 @@ void AddResourceCommands(Arguments& program) {
        {Kind{v1::RESOURCE_KIND_GENOME, "FASTA or 2bit, which is kept as 2bit", "hg19.fa.gz"},
         Kind{v1::RESOURCE_KIND_MODEL, "a .cism file", "liver.cism"},
         Kind{v1::RESOURCE_KIND_SIGNAL, "bigWig, bigBed, BAM or BED", "h3k27ac.bw"},
-        Kind{v1::RESOURCE_KIND_TRACK, "bigWig or bigBed", "liver.bw"}}) {
+        Kind{v1::RESOURCE_KIND_TRACK, "bigWig or bigBed", "liver.bw"},
+        Kind{v1::RESOURCE_KIND_LIBRARY, "a file of motifs", "jaspar.meme"}}) {
     const std::string noun(KindName(kind));
     const std::string_view file = example;
     const std::string_view name = file.substr(0, file.find('.'));
     const auto usage = [&](std::string_view rest) {
       return fmt::format("Example:\n  cistream --server localhost:7470 {} {}", noun, rest);
     };
-    Arguments group = program.Group(noun, fmt::format("Manage a daemon's {}s", noun));
+    Arguments group = program.Group(noun, fmt::format("Add, list, get or remove a daemon's {}", noun));
     group.Add("add", fmt::format("Upload {}; it replaces what has that name", formats),
               "Prints `key` and `value` of what was stored.\n\n" + usage(fmt::format("add {} {}", name, file)),
               AddResourceCommand{kind});

@@ -11,8 +11,9 @@ class TrainCommand {
  public:
   void Declare(Arguments& arguments) {
     v1::Recipe* const recipe = request_.mutable_recipe();
-    examples_.Declare(arguments, "peaks with summits get their median width, within 200 to 600");
-    arguments.Text("--negatives", negatives_, "An INPUT (default: drawn from the genome, or else shuffled)");
+    arguments.Text("INPUT", examples_.positives, kPositivesHelp);
+    examples_.Declare(arguments, kCentredByDefault);
+    arguments.Text("--negatives", examples_.negatives, kNegativesHelp);
     arguments.Text("-o,--output", output_, "The model file to write (.cism)");
     arguments.Text("--preset", *recipe->mutable_preset(), "gkm-svm (default) or kmer-svm");
     arguments.Text("--kernel", *recipe->mutable_kernel(),
@@ -39,14 +40,10 @@ class TrainCommand {
   Status Run(Session& session) {
     v1::Delivery& delivery = *request_.mutable_delivery();
     if (output_.empty() && delivery.name().empty()) return BadInput("give -o MODEL.cism or, with --server, --name");
-    RETURN_IF_ERROR(
-        CheckDistinct({output_, held_out_}, {examples_.positives, negatives_, examples_.exclude, examples_.genome}));
+    RETURN_IF_ERROR(CheckDistinct({output_, held_out_},
+                                  {examples_.positives, examples_.negatives, examples_.exclude, examples_.genome}));
     delivery.set_detach(detach_);
-    ASSIGN_OR_RETURN(*request_.mutable_examples(), examples_.Settings(session));
-    ASSIGN_OR_RETURN(Input positives, Input::Open(examples_.positives));
-    ASSIGN_OR_RETURN(Input negatives, Input::Open(negatives_));
-    ASSIGN_OR_RETURN(Input exclude, Input::Open(examples_.exclude, true));
-    if (!negatives_.empty()) request_.mutable_negatives();
+    RETURN_IF_ERROR(examples_.Open(session, request_));
     JobFollower follower(session);
     RETURN_IF_ERROR(follower.Expect(v1::FILE_KIND_MODEL, output_, delivery));
     RETURN_IF_ERROR(follower.Expect(v1::FILE_KIND_HELD_OUT_SCORES, held_out_, delivery));
@@ -54,9 +51,7 @@ class TrainCommand {
         &v1::JobService::Stub::Train,
         [&](const Send<v1::TrainRequest>& send) -> Status {
           RETURN_IF_ERROR(send(request_));
-          RETURN_IF_ERROR(positives.SendAs(&v1::TrainRequest::mutable_positives, send));
-          RETURN_IF_ERROR(negatives.SendAs(&v1::TrainRequest::mutable_negatives, send));
-          return exclude.SendAs(&v1::TrainRequest::mutable_exclude, send);
+          return examples_.SendRecords(send);
         },
         [&](const v1::TrainResponse& response) { return follower.Receive(response); }));
     return follower.Finish(detach_);
@@ -65,7 +60,7 @@ class TrainCommand {
  private:
   v1::TrainRequest request_;
   ExampleOptions examples_;
-  std::string negatives_;
+
   std::string output_;
   std::string held_out_;
   bool detach_ = false;

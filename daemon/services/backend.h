@@ -16,11 +16,16 @@ struct Backend {
   Catalog& catalog;
   JobQueue& jobs;
   StoredCatalog* store = nullptr;  // the catalog, if it is a data directory
-  const Site* site = nullptr;      // set if `store` is
+  const WebSite* site = nullptr;   // set if `store` is
 
   [[nodiscard]] StatusOr<StoredCatalog*> Store() const {
     if (store == nullptr) return BadInput("this needs a daemon; give --server HOST:PORT or set CISTREAM_SERVER");
     return store;
+  }
+
+  // An unnamed file, which the store could keep.
+  [[nodiscard]] StatusOr<File> NewFile() const {
+    return store != nullptr ? store->directory().NewFile() : File::Scratch();
   }
 
   // Holds null for an empty name.

@@ -8,6 +8,14 @@
 
 namespace cistream {
 
+Status ForEachChunk(const File& file, const std::function<Status(std::string)>& send) {
+  for (std::uint64_t offset = 0;; offset += kChunkBytes) {
+    ASSIGN_OR_RETURN(std::string chunk, file.ReadAt(offset, kChunkBytes));
+    if (chunk.empty()) return Ok();
+    RETURN_IF_ERROR(send(std::move(chunk)));
+  }
+}
+
 void Call::Mark(google::protobuf::Message& message) {
   message.GetReflection()->MutableUnknownFields(&message)->AddVarint(
       google::protobuf::FieldDescriptor::kFirstReservedNumber, 0);

@@ -13,6 +13,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/file.h"
 #include "base/task.h"
 
 namespace cistream {
@@ -22,6 +23,8 @@ inline constexpr const char* kThreadsKey = "cistream-threads";
 
 // Files travel in messages of this size.
 inline constexpr std::size_t kChunkBytes = 1 << 18;
+
+Status ForEachChunk(const File& file, const std::function<Status(std::string)>& send);
 
 // One RPC, as a task that ends when the caller goes or its deadline passes.
 class Call : public Task {
@@ -38,6 +41,14 @@ class Call : public Task {
   void CopyWarningsTo(Response& response) const {
     const std::scoped_lock lock(mutex_);
     for (const std::string& warning : warnings_) response.add_warnings(warning);
+  }
+
+  // Sends the warnings in a last message, if there are any.
+  template <typename Response, typename Stream>
+  Status SendWarnings(Stream& stream) const {
+    Response response;
+    CopyWarningsTo(response);
+    return response.warnings().empty() ? Ok() : Send(stream, response);
   }
 
   // Blocks while the caller is not reading.

@@ -30,7 +30,7 @@ StatusOr<JobFiles> JobFiles::Create(const Backend& backend, const v1::Delivery& 
   for (const int number : wanted) {
     const auto* const kind = std::ranges::find(offered, number);
     if (kind == offered.end()) return BadInput("this job makes no file of kind {}", number);
-    ASSIGN_OR_RETURN(File file, backend.store != nullptr ? backend.store->directory().NewFile() : File::Scratch());
+    ASSIGN_OR_RETURN(File file, backend.NewFile());
     files.files_.emplace(*kind, std::move(file));
   }
   return files;
@@ -87,11 +87,10 @@ Status JobFiles::Send(const std::function<Status(const v1::FileChunk&)>& send) {
   for (const auto& [kind, file] : files_) {
     if (std::ranges::find(delivery_.files(), kind) == delivery_.files().end()) continue;
     chunk.set_kind(kind);
-    for (std::uint64_t offset = 0;; offset += kChunkBytes) {
-      ASSIGN_OR_RETURN(*chunk.mutable_data(), file.ReadAt(offset, kChunkBytes));
-      if (chunk.data().empty()) break;
-      RETURN_IF_ERROR(send(chunk));
-    }
+    RETURN_IF_ERROR(ForEachChunk(file, [&](std::string bytes) {
+      chunk.set_data(std::move(bytes));
+      return send(chunk);
+    }));
   }
   return Ok();
 }

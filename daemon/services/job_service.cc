@@ -2,33 +2,16 @@
 #include <optional>
 #include <thread>
 
-#include "absl/cleanup/cleanup.h"
 #include "analysis/cutoff.h"
 #include "analysis/training.h"
 #include "cistream/v1/job.grpc.pb.h"
+#include "services/job_calls.h"
 #include "services/job_files.h"
 #include "services/scan_requests.h"
 #include "services/services.h"
 
 namespace cistream {
 namespace {
-
-constexpr auto kReportInterval = std::chrono::milliseconds(100);
-
-// Sends each new state that `next` gives, until the job ends. `next` may wait for one interval.
-template <typename Response, typename Stream>
-StatusOr<v1::Job> Follow(Call& call, Stream& stream, const std::function<StatusOr<v1::Job>()>& next) {
-  for (std::string sent;;) {
-    Response response;
-    ASSIGN_OR_RETURN(*response.mutable_job(), next());
-    if (std::string state = response.SerializeAsString(); state != sent) {
-      RETURN_IF_ERROR(Call::Send(stream, response));
-      sent = std::move(state);
-    }
-    if (HasEnded(response.job())) return response.job();
-    RETURN_IF_ERROR(call.Check());
-  }
-}
 
 class JobService final : public v1::JobService::Service {
  public:
@@ -52,13 +35,11 @@ class JobService final : public v1::JobService::Service {
             if (!training->validates() && files->Find(v1::FILE_KIND_HELD_OUT_SCORES) != nullptr) {
               return BadInput("held-out scores come from cross-validation, which --folds 0 skips");
             }
-            ASSIGN_OR_RETURN(examples, StartExamples(first.examples(), call));
+            ASSIGN_OR_RETURN(examples, StartExamples(backend_, first.examples(), call));
             return Ok();
           },
           [&](const v1::TrainRequest& request) -> Status {
-            if (request.has_negatives()) RETURN_IF_ERROR(examples->AddNegatives(request.negatives()));
-            RETURN_IF_ERROR(examples->AddPositives(request.positives()));
-            RETURN_IF_ERROR(examples->AddExcluded(request.exclude()));
+            RETURN_IF_ERROR(AddExamples(request, *examples));
             return backend_.jobs.MakeRoom(order, examples->Memory(), training->Memory(*examples));
           }));
       order.work = [training, examples = std::move(examples), files](Task& task, v1::Job& result) -> Status {
@@ -125,7 +106,7 @@ class JobService final : public v1::JobService::Service {
           [&](const v1::DrawNegativesRequest& first) -> Status {
             v1::ExampleSettings settings = first.examples();
             if (!settings.peaks().has_width()) settings.mutable_peaks()->set_keep_intervals(true);
-            ASSIGN_OR_RETURN(examples, StartExamples(settings, call));
+            ASSIGN_OR_RETURN(examples, StartExamples(backend_, settings, call));
             return Ok();
           },
           [&](const v1::DrawNegativesRequest& request) -> Status {
@@ -138,7 +119,7 @@ class JobService final : public v1::JobService::Service {
         ASSIGN_OR_RETURN(*loci, examples->DrawNegatives(1, task));
         return Ok();
       };
-      RETURN_IF_ERROR(RunAttached<v1::DrawNegativesResponse>(std::move(order), call, *stream));
+      RETURN_IF_ERROR(RunAttached<v1::DrawNegativesResponse>(backend_.jobs, std::move(order), call, *stream));
       return SendRegions(*loci, examples->genome()->contigs(), *stream);
     });
   }
@@ -187,32 +168,6 @@ class JobService final : public v1::JobService::Service {
   }
 
  private:
-  // A job may outlive its call, so the two share what they both use.
-  template <typename T>
-  static StatusOr<std::shared_ptr<T>> Share(StatusOr<T> made) {
-    if (!made.ok()) return made.status();
-    return std::make_shared<T>(*std::move(made));
-  }
-
-  StatusOr<std::shared_ptr<Examples>> StartExamples(const v1::ExampleSettings& settings, const Call& call) const {
-    ASSIGN_OR_RETURN(const auto genome, backend_.OptionalGenome(settings.genome(), call));
-    return Share(Examples::Create(settings, genome.item));
-  }
-
-  template <typename Response, typename Stream>
-  Status RunAttached(JobOrder order, Call& call, Stream& stream) {
-    order.threads = call.threads();
-    ASSIGN_OR_RETURN(const std::shared_ptr<Job> job, backend_.jobs.Submit(std::move(order)));
-    const absl::Cleanup end_with_call = [&] {
-      if (!HasEnded(job->State())) backend_.jobs.Cancel(job->id()).IgnoreError();
-    };
-    auto patience = std::chrono::milliseconds(0);
-    ASSIGN_OR_RETURN(const v1::Job ended, Follow<Response>(call, stream, [&] {
-                       return job->AwaitEnd(std::exchange(patience, kReportInterval));
-                     }));
-    return OutcomeOf(ended);
-  }
-
   template <typename Response, typename Stream>
   Status RunAndDeliver(JobOrder order, JobFiles& files, Call& call, Stream& stream) {
     Response response;
@@ -223,7 +178,7 @@ class JobService final : public v1::JobService::Service {
       *response.mutable_job() = job->State();
       return Call::Send(stream, response);
     }
-    RETURN_IF_ERROR(RunAttached<Response>(std::move(order), call, stream));
+    RETURN_IF_ERROR(RunAttached<Response>(backend_.jobs, std::move(order), call, stream));
     return files.Send([&](const v1::FileChunk& chunk) {
       *response.mutable_file() = chunk;
       return Call::Send(stream, response);

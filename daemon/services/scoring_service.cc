@@ -143,8 +143,7 @@ class ScoringService final : public v1::ScoringService::Service {
         return Call::Send(*stream, response);
       };
       RETURN_IF_ERROR(received.scan.Stream(track, call, send).status());
-      call.CopyWarningsTo(blank);
-      return blank.warnings().empty() ? Ok() : Call::Send(*stream, blank);
+      return call.SendWarnings<v1::StreamTrackResponse>(*stream);
     });
   }
 

@@ -17,6 +17,7 @@ using Services = std::vector<std::unique_ptr<grpc::Service>>;
 std::unique_ptr<grpc::Service> MakeCatalogService(const Backend& backend);
 std::unique_ptr<grpc::Service> MakeHubService(const Backend& backend);
 std::unique_ptr<grpc::Service> MakeJobService(const Backend& backend);
+std::unique_ptr<grpc::Service> MakeMotifService(const Backend& backend);
 std::unique_ptr<grpc::Service> MakeScoringService(const Backend& backend);
 
 }  // namespace cistream

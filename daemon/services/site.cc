@@ -4,9 +4,9 @@
 
 namespace cistream {
 
-bool Site::Publishes(std::string_view genome) const { return std::ranges::count(published, genome) > 0; }
+bool WebSite::Publishes(std::string_view genome) const { return std::ranges::count(published, genome) > 0; }
 
-StatusOr<v1::GetLinksResponse> Site::Links(const DataDirectory& directory) const {
+StatusOr<v1::GetLinksResponse> WebSite::Links(const DataDirectory& directory) const {
   v1::GetLinksResponse links;
   links.set_viewer(fmt::format("{}/{}/", base_url, secret));
   links.set_ssh_tunnel(ssh_tunnel);

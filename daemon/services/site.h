@@ -13,7 +13,7 @@ namespace cistream {
 //   /SECRET/GENOME/hub.txt     a hub, with its files beside it
 //   /public/GENOME/hub.txt     the same, for a published genome
 // Browsers cannot send tokens, so the secret stands in for one.
-struct Site {
+struct WebSite {
   static constexpr std::string_view kPublic = "public";
 
   std::string base_url;  // with no final slash

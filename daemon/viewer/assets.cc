@@ -3,7 +3,7 @@
 // The assembler reads the file, which saves compiling megabytes of numbers.
 #define CISTREAM_EMBED(symbol, path)                                                    \
   asm(".pushsection .rodata\n" #symbol ": .incbin \"" path "\"\n.byte 0\n.popsection"); \
-  extern "C" __attribute__((visibility("hidden"))) const char symbol[]
+  extern "C" __attribute__((visibility("hidden"))) const char(symbol)[]
 
 // NOLINTBEGIN(modernize-avoid-c-arrays): the assembler defines them.
 CISTREAM_EMBED(cistream_index_html, CISTREAM_VIEWER_DIR "/index.html");

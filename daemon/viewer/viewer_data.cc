@@ -1,6 +1,7 @@
 #include "viewer/viewer_data.h"
 
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 namespace cistream {
 namespace {
@@ -47,7 +48,7 @@ Json DescribeJob(const v1::Job& job) {
 
 }  // namespace
 
-StatusOr<std::string> ViewerState(const Site& site, const std::string& grpc_address, Hubs& hubs,
+StatusOr<std::string> ViewerState(const WebSite& site, const std::string& grpc_address, Hubs& hubs,
                                   const DataDirectory& directory, const JobQueue& jobs) {
   constexpr std::size_t kEndedJobsShown = 5;
   Json state = {
@@ -62,8 +63,8 @@ StatusOr<std::string> ViewerState(const Site& site, const std::string& grpc_addr
   for (const v1::Resource& model : models) state["models"].push_back(DescribeModel(model));
   ASSIGN_OR_RETURN(const std::vector<v1::Job> all_jobs, jobs.List());
   std::size_t ended = 0;
-  for (auto job = all_jobs.rbegin(); job != all_jobs.rend(); ++job) {
-    if (!HasEnded(*job) || ++ended <= kEndedJobsShown) state["jobs"].push_back(DescribeJob(*job));
+  for (const v1::Job& job : all_jobs | std::views::reverse) {
+    if (!HasEnded(job) || ++ended <= kEndedJobsShown) state["jobs"].push_back(DescribeJob(job));
   }
   return Dump(state);
 }

@@ -11,7 +11,7 @@ namespace cistream {
 // What the viewer's page asks for. viewer.js has the types of the JSON.
 
 // The genomes with their tracks, the models, and the latest jobs.
-StatusOr<std::string> ViewerState(const Site& site, const std::string& grpc_address, Hubs& hubs,
+StatusOr<std::string> ViewerState(const WebSite& site, const std::string& grpc_address, Hubs& hubs,
                                   const DataDirectory& directory, const JobQueue& jobs);
 
 // How far a live track's survey is, and once it has ended, the best predictions.

@@ -81,6 +81,12 @@ StatusOr<File> File::Scratch() {
   return Unnamed(folder.empty() ? "/tmp" : folder);
 }
 
+StatusOr<File> File::InMemory() {
+  const int descriptor = memfd_create("cistream", MFD_CLOEXEC);
+  if (descriptor < 0) return SystemError("making a file in memory");
+  return File(descriptor, "a file in memory");
+}
+
 File::File(File&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)), name_(std::move(other.name_)) {}
 
 File& File::operator=(File&& other) noexcept {

@@ -50,6 +50,9 @@ class File : public ByteSink {
   // An unnamed file in TMPDIR.
   static StatusOr<File> Scratch();
 
+  // An unnamed file that needs no disk.
+  static StatusOr<File> InMemory();
+
   File(File&& other) noexcept;
   File& operator=(File&& other) noexcept;
   ~File() override;

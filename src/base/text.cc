@@ -49,6 +49,17 @@ std::string_view Trimmed(std::string_view text) {
   return {trimmed.data(), trimmed.size()};
 }
 
+std::string BrowserText(std::string_view text, std::size_t longest) {
+  const auto is_unsafe = [](char letter) {
+    return !absl::ascii_isprint(letter) || std::string_view("<>&\"'\\").find(letter) != std::string_view::npos;
+  };
+  std::string safe(text.substr(0, longest));
+  std::ranges::replace_if(safe, is_unsafe, '_');
+  return safe;
+}
+
+std::string Uppercase(std::string_view text) { return absl::AsciiStrToUpper({text.data(), text.size()}); }
+
 std::string Lowercase(std::string_view text) { return absl::AsciiStrToLower({text.data(), text.size()}); }
 
 }  // namespace cistream

@@ -24,5 +24,10 @@ std::string FormatTime(std::time_t seconds);
 std::string_view Trimmed(std::string_view text);
 
 std::string Lowercase(std::string_view text);
+std::string Uppercase(std::string_view text);
+
+// The first `longest` bytes of `text` as printable ASCII that is safe in hub files and tracks: a line break or a final
+// backslash would end or join lines, and genome browsers put labels into HTML.
+std::string BrowserText(std::string_view text, std::size_t longest);
 
 }  // namespace cistream

@@ -24,7 +24,7 @@ namespace {
 constexpr SealedFormat kEntryFormat = {"cistream catalog entry", 1};
 constexpr std::string_view kLayout = "cistream data directory, format 1\n";
 constexpr std::array kKinds = {v1::RESOURCE_KIND_GENOME, v1::RESOURCE_KIND_MODEL, v1::RESOURCE_KIND_SIGNAL,
-                               v1::RESOURCE_KIND_TRACK};
+                               v1::RESOURCE_KIND_TRACK, v1::RESOURCE_KIND_LIBRARY};
 
 Status MakePrivateFolder(const std::filesystem::path& folder) {
   if (mkdir(folder.c_str(), 0700) == 0) return SyncFolder(folder / "..");
@@ -59,7 +59,7 @@ std::filesystem::path DefaultDataDirectory() {
 }
 
 std::string_view KindName(v1::ResourceKind kind) {
-  constexpr std::array<std::string_view, 5> kNames = {"", "genome", "model", "signal", "track"};
+  constexpr std::array<std::string_view, 6> kNames = {"", "genome", "model", "signal", "track", "library"};
   return v1::ResourceKind_IsValid(kind) ? kNames[kind] : "";
 }
 

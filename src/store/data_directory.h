@@ -14,7 +14,7 @@ namespace cistream {
 // CISTREAM_DATA, else ~/.local/share/cistream.
 std::filesystem::path DefaultDataDirectory();
 
-// "genome", "model", "signal" or "track"; empty for any other value.
+// "genome", "model", "signal", "track" or "library"; empty for any other value.
 std::string_view KindName(v1::ResourceKind kind);
 
 // Names are safe in paths, URLs and hub files.

@@ -108,6 +108,13 @@ Status DescribeSignal(const File& file, v1::Resource& resource, const Task& task
   return has_rows ? Ok() : BadInput("the file is empty");
 }
 
+StatusOr<std::vector<Motif>> ReadMotifFile(const File& file) {
+  ASSIGN_OR_RETURN(InputFile input, InputFile::Open(file.OwnPath()));
+  input.NameInErrors("the file");
+  LineReader lines(std::move(input));
+  return ReadMotifs(lines);
+}
+
 Status TakeInPath(StoredCatalog& catalog, const Intake& intake, const std::string& path, Task& task) {
   if (intake.kind == v1::RESOURCE_KIND_GENOME)
     return TakeInGenome(catalog.directory(), intake, path, path, task).status();
@@ -149,6 +156,12 @@ StatusOr<v1::Resource> TakeIn(StoredCatalog& catalog, const Intake& intake, cons
       ASSIGN_OR_RETURN(resource, DescribeModelFile(file));
       break;
     }
+    case v1::RESOURCE_KIND_LIBRARY: {
+      ASSIGN_OR_RETURN(const std::vector<Motif> motifs, ReadMotifFile(file));
+      resource.set_format("motifs");
+      resource.set_motifs(static_cast<std::int32_t>(motifs.size()));
+      break;
+    }
     case v1::RESOURCE_KIND_TRACK:
       RETURN_IF_ERROR(DescribeTrack(file, catalog, intake, resource, task));
       break;
@@ -157,6 +170,13 @@ StatusOr<v1::Resource> TakeIn(StoredCatalog& catalog, const Intake& intake, cons
   }
   RETURN_IF_ERROR(task.Check());
   return KeepAs(catalog.directory(), intake, file, std::move(resource));
+}
+
+StatusOr<std::vector<Motif>> ReadLibrary(const DataDirectory& directory, const std::string& name) {
+  ASSIGN_OR_RETURN(const DataDirectory::Stored stored, directory.Read(v1::RESOURCE_KIND_LIBRARY, name));
+  ASSIGN_OR_RETURN(File copy, File::InMemory());
+  RETURN_IF_ERROR(copy.Write(stored.content.bytes));
+  return ReadMotifFile(copy);
 }
 
 StatusOr<bool> RegisterPath(StoredCatalog& catalog, const Intake& intake, const std::string& path, Task& task) {

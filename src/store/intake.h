@@ -6,6 +6,7 @@
 #include "base/task.h"
 #include "cistream/v1/catalog.pb.h"
 
+#include "formats/motif_file.h"
 #include "store/stored_catalog.h"
 
 namespace cistream {
@@ -22,6 +23,8 @@ StatusOr<v1::Resource> TakeIn(StoredCatalog& catalog, const Intake& intake, cons
 // The resource that a model or a track would be stored as, once it has a name.
 StatusOr<v1::Resource> DescribeModelFile(const File& file);
 StatusOr<v1::Resource> DescribeTrackFile(const File& file, const std::string& genome);
+
+StatusOr<std::vector<Motif>> ReadLibrary(const DataDirectory& directory, const std::string& name);
 
 // Takes in a file that the daemon's operator names at start. If it is the same as at the last start and its name is
 // still in use, nothing changes, so that a restart does not undo a later replacement. Returns whether it was taken in.

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "absl/strings/ascii.h"
+#include "base/text.h"
 #include "store/catalog.h"
 
 namespace cistream {
@@ -11,18 +12,6 @@ namespace {
 
 // Showing a live track starts a pass over the genome, so a hub of many models opens with only a few.
 constexpr int kShownLiveTracks = 3;
-
-// A line break or a final backslash would end or join lines, and browsers put labels into HTML.
-std::string HubValue(std::string_view text, std::size_t longest) {
-  std::string value(text.substr(0, longest));
-  std::ranges::replace_if(
-      value,
-      [](char letter) {
-        return !absl::ascii_isprint(letter) || std::string_view("<>&\"'\\").find(letter) != std::string_view::npos;
-      },
-      '_');
-  return value;
-}
 
 // UCSC allows only letters, digits, '_' and '-' here. A hash keeps apart the names that would then be the same.
 std::string HubId(std::string_view name) {
@@ -32,9 +21,9 @@ std::string HubId(std::string_view name) {
 }
 
 std::string TrackStanza(const HubTrack& track, bool shown) {
-  std::string text =
+  const std::string text =
       fmt::format("\ntrack {}_{}\nshortLabel {}\nlongLabel {}\nbigDataUrl {}\n", track.is_live ? "live" : "stored",
-                  HubId(track.name), HubValue(track.name, 17), HubValue(track.description, 76), track.link);
+                  HubId(track.name), BrowserText(track.name, 17), BrowserText(track.description, 76), track.link);
   const v1::TrackInfo& info = track.info;
   if (info.columns() > 0) {
     return text + fmt::format("type bigBed {}{}\nvisibility dense\ncolor 194,65,12\n", info.bed_columns(),
@@ -57,12 +46,12 @@ std::string EncodeHub(const HubAssembly& assembly, const HubDescription& descrip
                       std::span<const HubTrack> tracks) {
   const std::string genome = HubId(assembly.name());
   std::string text = fmt::format("hub cistream_{}\nshortLabel {}\nlongLabel {}\nuseOneFile on\nemail {}\n\ngenome {}\n",
-                                 genome, HubValue("cistream " + assembly.name(), 17),
-                                 HubValue("Scores and predictions of cistream on " + assembly.name(), 76),
-                                 HubValue(description.email, 254), genome);
+                                 genome, BrowserText("cistream " + assembly.name(), 17),
+                                 BrowserText("Scores and predictions of cistream on " + assembly.name(), 76),
+                                 BrowserText(description.email, 254), genome);
   if (!assembly.is_ucsc()) {
     text += fmt::format("twoBitPath {0}\norganism {1}\ndescription {1}\nscientificName {1}\ndefaultPos {2}\n",
-                        description.two_bit_link, HubValue(assembly.name(), 76), description.default_position);
+                        description.two_bit_link, BrowserText(assembly.name(), 76), description.default_position);
   }
   int live = 0;
   for (const HubTrack& track : tracks) text += TrackStanza(track, !track.is_live || ++live <= kShownLiveTracks);

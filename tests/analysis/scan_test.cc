@@ -119,7 +119,7 @@ TEST(Scan, MergesTheWindowsThatReachTheCutoff) {
     const Locus locus = Must(scan.Track().contigs().Locate(row[0], std::stoll(row[1]), std::stoll(row[2])));
     EXPECT_EQ(expected.Overlapping(locus)[0], locus);
     const std::int64_t summit = locus.span.start + std::stoll(row[9]);
-    const std::string best = Upper(world.Letters(row[0], summit - 60, summit + 60));
+    const std::string best = Uppercase(world.Letters(row[0], summit - 60, summit + 60));
     EXPECT_NEAR(std::stof(row[6]), ScoreOf(scan.Track().model(), best), 2e-5);
     with_motif += (best + OtherStrand(best)).find(World::kMotif) != std::string::npos ? 1 : 0;
   }

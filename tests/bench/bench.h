@@ -43,15 +43,17 @@ inline std::vector<std::string> ReadSequences(const std::string& name) {
 }
 
 // The arguments are the threads, and 512 or 256 for AVX-512 or AVX2. Other machines use their best for both.
-inline void OnCpus(benchmark::internal::Benchmark* timing) {
+inline void OnOneCore(benchmark::internal::Benchmark* timing) {
   timing->ArgNames({"threads", "bits"})
       ->Args({1, 512})
-      ->Args({2, 512})
+
       ->Args({1, 256})
       ->UseRealTime()
       ->Unit(benchmark::kMillisecond)
       ->MinTime(2);
 }
+
+inline void OnCpus(benchmark::internal::Benchmark* timing) { timing->Apply(OnOneCore)->Args({2, 512}); }
 
 template <typename Work>
 void TimeOnCpu(benchmark::State& state, const Work& work) {

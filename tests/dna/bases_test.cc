@@ -19,7 +19,7 @@ TEST(Bases, EncodesEveryByteAsDefined) {
         letter = static_cast<char>(random.Below(2) == 0 ? random.Below(256) : "ACGTUacgtu"[random.Below(10)]);
       const std::vector<Base> bases = EncodeBases(letters);
       for (std::size_t i = 0; i < letters.size(); ++i) {
-        const std::size_t place = std::string_view("ACGTU").find(Upper(letters.substr(i, 1)));
+        const std::size_t place = std::string_view("ACGTU").find(Uppercase(letters.substr(i, 1)));
         const int letter = place == std::string_view::npos ? kUnknown : std::min(static_cast<int>(place), 3);
         EXPECT_EQ(bases[i], letter | (InRange(letters[i], 'a', 'z') ? kRepeat : 0)) << static_cast<int>(letters[i]);
       }
@@ -66,7 +66,7 @@ TEST(Bases, ReverseComplementsAsDefined) {
 TEST(Shuffle, KeepsEveryPairCount) {
   const auto pairs = [](const std::string& letters) {
     std::map<std::string, int> counts;
-    for (std::size_t i = 1; i < letters.size(); ++i) ++counts[Upper(letters.substr(i - 1, 2))];
+    for (std::size_t i = 1; i < letters.size(); ++i) ++counts[Uppercase(letters.substr(i - 1, 2))];
     return counts;
   };
   ForAll(200, [&](Random& random, int size) {

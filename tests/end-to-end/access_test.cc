@@ -2,7 +2,9 @@
 #include <grpcpp/impl/codegen/proto_utils.h>
 
 #include "cistream/v1/catalog.grpc.pb.h"
+#include "cistream/v1/hub.grpc.pb.h"
 #include "cistream/v1/job.grpc.pb.h"
+#include "cistream/v1/motif.grpc.pb.h"
 #include "cistream/v1/scoring.grpc.pb.h"
 #include "end-to-end/world_files.h"
 #include "google/protobuf/empty.pb.h"
@@ -42,7 +44,8 @@ TEST_F(Access, WithoutTheTokenOnlyHealthAnswers) {
   const auto daemon = StartDaemon();
   Words changing;
   for (const auto* const file :
-       {v1::Resource::descriptor()->file(), v1::Job::descriptor()->file(), v1::ScoreRequest::descriptor()->file()}) {
+       {v1::Resource::descriptor()->file(), v1::Job::descriptor()->file(), v1::ScoreRequest::descriptor()->file(),
+        v1::GetLinksRequest::descriptor()->file(), v1::ScanMotifsRequest::descriptor()->file()}) {
     const google::protobuf::ServiceDescriptor& service = *file->service(0);
     for (int i = 0; i < service.method_count(); ++i) {
       const std::string path = "/" + service.full_name() + "/" + service.method(i)->name();

@@ -11,8 +11,6 @@
 namespace cistream::test {
 namespace {
 
-const Environment kNoProxy = {{"no_proxy", "*"}};
-
 nlohmann::json ReadHub(const std::string& hub, const std::string& contig, std::int64_t start, std::int64_t end) {
   return RunProgram(
              {"node", SourceFile("tests/browser/read_hub.js"), hub, contig, std::to_string(start), std::to_string(end)})
@@ -52,7 +50,7 @@ void ExpectReadersAgree(const std::string& live, const std::string& stored, cons
   const auto expect_same = [&](const std::function<Words(const std::string&)>& command) {
     const auto numbers = [&](const std::string& url) {
       std::vector<double> found;
-      for (const auto& row : RunProgram(command(url) + Words{"-udcDir=" + cache.path()}, kNoProxy).Table()) {
+      for (const auto& row : RunProgram(command(url) + Words{"-udcDir=" + cache.path()}, {{"no_proxy", "*"}}).Table()) {
         for (const std::string& cell : row) found.push_back(std::strtod(cell.c_str(), nullptr));
       }
       return found;

@@ -18,7 +18,7 @@ TEST(Model, ScoresIgnoreStrandAndCase) {
   ForAll(50, [&](Random& random, int size) {
     const std::string letters = RandomDna(random, 300) + AwkwardDna(random, size);
     EXPECT_NEAR(ScoreOf(*model, OtherStrand(letters)), ScoreOf(*model, letters), 1e-5);
-    EXPECT_EQ(ScoreOf(*model, Upper(letters)), ScoreOf(*model, letters));
+    EXPECT_EQ(ScoreOf(*model, Uppercase(letters)), ScoreOf(*model, letters));
     EXPECT_EQ(ScoreOf(*model, ReplaceAll(letters, "T", "U")), ScoreOf(*model, letters));
   });
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "absl/strings/ascii.h"
 #include "base/bytes.h"
 #include "base/text.h"
 #include "formats/genome_file.h"
@@ -52,8 +51,6 @@ std::string OtherStrand(std::string_view letters) {
   }
   return other;
 }
-
-std::string Upper(std::string_view letters) { return absl::AsciiStrToUpper(std::string(letters)); }
 
 std::string AsFasta(const std::vector<NamedSequence>& sequences, std::size_t width) {
   std::string text;

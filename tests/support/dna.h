@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/random.h"
+#include "base/text.h"
 #include "cistream/v1/input.pb.h"
 #include "dna/genome.h"
 
@@ -17,7 +18,6 @@ std::string RandomDna(Random& random, std::size_t length, int gc_percent = 50);
 std::string AwkwardDna(Random& random, std::size_t length);
 
 std::string OtherStrand(std::string_view letters);
-std::string Upper(std::string_view letters);
 
 struct NamedSequence {
   std::string name;

@@ -19,7 +19,7 @@ std::vector<PlainWord> WordsOf(const WordKernel& kernel, std::string_view sequen
   std::vector<PlainWord> words;
   const int count = static_cast<int>(sequence.size()) - kernel.word_length() + 1;
   for (int i = 0; i < count; ++i) {
-    const std::string letters = Upper(sequence.substr(i, kernel.word_length()));
+    const std::string letters = Uppercase(sequence.substr(i, kernel.word_length()));
     if (letters.find_first_not_of("ACGT") != std::string::npos) continue;
     PlainWord& word = words.emplace_back(PlainWord{letters, OtherStrand(letters), 1});
     if (kernel.is_spectrum() && word.letters == word.other_strand) word.weight = std::sqrt(0.5);

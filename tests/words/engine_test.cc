@@ -38,7 +38,7 @@ TEST(WordEngine, EncodesEachWordOnItsLesserStrand) {
       std::vector<WordCode> codes(letters.size() + kCodePadding);
       EncodeWords(EncodeBases(letters), length, codes.data());
       for (std::size_t i = 0; i + length <= letters.size(); ++i) {
-        const std::string word = Upper(letters.substr(i, length));
+        const std::string word = Uppercase(letters.substr(i, length));
         if (word.find_first_not_of("ACGT") != std::string::npos) {
           EXPECT_EQ(codes[i], NoWord(length));
           continue;
