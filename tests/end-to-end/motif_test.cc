@@ -1,5 +1,7 @@
 #include <set>
+#include <thread>
 
+#include "cistream/v1/motif.grpc.pb.h"
 #include "end-to-end/world_files.h"
 #include "support/bbi_files.h"
 #include "support/motifs.h"
@@ -73,6 +75,30 @@ TEST_F(Motifs, ADaemonsLibraryGivesWhatItsFileGives) {
   }
   EXPECT_THAT(daemon->Run({"motifs", "match", "CTGAGTCA", "--library", "mine"}).Table().at(1),
               ElementsAre("CTGAGTCA", "AP1", "AP1", testing::_, testing::_, "2", "-", "8"));
+}
+
+TEST_F(Motifs, ALooseScanStreamsInLittleMemory) {
+  const auto daemon = StartDaemon();
+  v1::ScanMotifsRequest request;
+  request.set_genome("g");
+  // Each has a site at every position of both strands, so there are a billion in all.
+  for (int i = 0; i < 50; ++i) request.mutable_motifs()->add_motifs()->set_id("N");
+  for (int i = 0; i < 50; ++i) *request.mutable_input()->add_records() = RegionRecord("chr2", 0, 200'000);
+  const auto context = daemon->Context();
+  const auto stream = v1::MotifService::NewStub(daemon->Channel())->ScanMotifs(context.get());
+  stream->WriteLast(request, {});
+  v1::ScanMotifsResponse response;
+  for (std::int64_t received = 0; received < 10'000'000;) {
+    ASSERT_TRUE(stream->Read(&response)) << stream->Finish().error_message();
+    for (const v1::Sites& sites : response.sites()) received += sites.starts_size();
+  }
+  std::this_thread::sleep_for(std::chrono::seconds(1));  // the reader stalls
+  EXPECT_EQ(daemon->Metric("cistream_calls"), 1);
+#ifndef __SANITIZE_ADDRESS__  // which holds on to freed memory
+  EXPECT_LT(daemon->process().Memory("RssAnon"), 400'000'000);
+#endif
+  context->TryCancel();
+  WaitUntil([&] { return daemon->Metric("cistream_calls") == 0; });
 }
 
 TEST_F(Motifs, SitesJoinTheHubAsBigBed) {
