@@ -58,7 +58,9 @@ StatusOr<std::shared_ptr<Job>> JobQueue::Submit(JobOrder order) {
   state.set_kind(order.kind);
   state.set_name(order.name);
   state.set_state(v1::JOB_STATE_QUEUED);
-  *state.mutable_submitted() = google::protobuf::util::TimeUtil::GetCurrentTime();
+  // Jobs are listed by this, and protobuf's own clock has only whole seconds.
+  *state.mutable_submitted() = google::protobuf::util::TimeUtil::MicrosecondsToTimestamp(
+      std::chrono::system_clock::now().time_since_epoch() / std::chrono::microseconds(1));
   if (log_) state.set_daemon(log_->daemon_id());
   const auto entry = std::make_shared<Entry>();
   entry->job = std::make_shared<Job>(state);
